@@ -1,0 +1,71 @@
+"""The functions that programs call. Each imports only what it needs, when it needs it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.poker.showdown import RankedHand, Showdown
+    from sim.report.result import Result
+
+
+def run(
+    path_or_mapping: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    jobs: int | None = None,
+    backend: str = "auto",
+) -> Result:
+    """Run a scenario from a YAML config, an earlier result.json or a mapping. Writes no files.
+
+    `jobs` is the number of cores, all by default. Neither it nor `backend` changes the tables.
+    """
+    from sim.config.source import open_source
+    from sim.engine.study import run_study
+    from sim.report.result import Result
+
+    source = open_source(path_or_mapping)
+    with source.placing_errors():
+        return Result(run_study(source.study(), jobs, backend))
+
+
+def equity(*players: str, jobs: int | None = None, backend: str = "auto", **keys: object) -> Result:
+    """Each player's share of the pot: `equity("AhKh", "QQ+,AK", board="Qh7h2c")`.
+
+    Any key of an `equity` scenario can be given, such as `board`, `dead`, `game`, `by`,
+    `trials` or `seed`.
+    """
+    return run({"kind": "equity", "players": list(players), **keys}, jobs=jobs, backend=backend)
+
+
+def rank(
+    cards: str | Sequence[str],
+    *,
+    wheel: bool = True,
+    board: str | Sequence[str] = "",
+    game: str = "holdem",
+    trips_beat_straight: bool = False,
+) -> RankedHand:
+    """The best five of five or more cards. With `wheel` false, an ace is never low."""
+    from sim.poker.showdown import read_showdown
+
+    rules = {"wheel": wheel, "trips_beat_straight": trips_beat_straight}
+    return read_showdown([cards], board, game, **rules).hands[0]
+
+
+def compare(
+    *hands: str | Sequence[str],
+    wheel: bool = True,
+    board: str | Sequence[str] = "",
+    game: str = "holdem",
+    trips_beat_straight: bool = False,
+) -> Showdown:
+    """Who wins among two or more hands from one deck, and what decided it."""
+    from sim.poker.showdown import read_showdown
+
+    if len(hands) < 2:
+        raise InputError("a showdown needs two hands or more. To name one hand, use rank.")
+    return read_showdown(hands, board, game, wheel=wheel, trips_beat_straight=trips_beat_straight)

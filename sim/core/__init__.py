@@ -1,0 +1,1 @@
+"""Cards, lanes, random streams and dealing. Nothing here knows a game."""

@@ -1,0 +1,85 @@
+"""The 52 cards and their spellings.
+
+A card is the integer `4 * rank + suit`, with rank 0 for a deuce and 12 for an ace. A set of
+cards is a mask with one bit a card.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from sim.errors import InputError, quote
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+DECK = range(52)
+CLUBS = sum(1 << card for card in DECK[::4])
+"""The mask of one suit. Shifted left by a suit's number, it is that suit's."""
+
+_PLAIN = str.maketrans(
+    {
+        **dict(zip("♣♦♥♠♧♢♡♤", SUITS * 2, strict=True)),
+        **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
+        **dict.fromkeys("\ufe0e\ufe0f\u200b\ufeff", None),  # emoji selectors, zero-width spaces
+    }
+)
+_TOKEN = re.compile(r"(10|[^\s,;|/\[\]-])([^\s,;|/\[\]-]?)")
+
+
+def plain(text: str) -> str:
+    """Text with suit symbols as letters, and typographic spaces and dashes as ASCII ones."""
+    return unicodedata.normalize("NFKC", text).translate(_PLAIN)
+
+
+def card_name(card: int) -> str:
+    return RANKS[card // 4] + SUITS[card % 4]
+
+
+def card_names(cards: Iterable[int], separator: str = "") -> str:
+    return separator.join(map(card_name, cards))
+
+
+def mask_of(cards: Iterable[int]) -> int:
+    return sum(1 << card for card in set(cards))
+
+
+def cards_in(mask: int) -> list[int]:
+    return [card for card in DECK if mask >> card & 1]
+
+
+def parse_cards(value: object) -> tuple[int, ...]:
+    """Distinct cards from text such as "AhKh", "Q♥ 10♣" or "QH, 7H", or from a list of those."""
+    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    cards: list[int] = []
+    for token in _TOKEN.finditer(plain(text)):
+        rank, suit = token[1].upper().replace("10", "T"), token[2].lower()
+        if rank not in set(RANKS) or suit not in set(SUITS):
+            raise InputError(
+                f"{quote(token[0])} is not a card. Write a rank (2-9, T or 10, J, Q, K, A) "
+                "and then a suit (c, d, h, s), as in Ah."
+            )
+        card = 4 * RANKS.index(rank) + SUITS.index(suit)
+        if card in cards:
+            raise InputError(f"{card_name(card)} appears twice. Each card can appear once.")
+        cards.append(card)
+    return tuple(cards)
+
+
+class Claims:
+    """Remembers who holds each card, so that a second claim can name the first."""
+
+    def __init__(self) -> None:
+        self._places: dict[int, str] = {}
+
+    def claim(self, cards: Iterable[int], place: str) -> None:
+        """Record `cards` at `place`, a phrase such as "on the board"."""
+        for card in cards:
+            if card in self._places:
+                raise InputError(
+                    f"{card_name(card)} is also {self._places[card]}. Each card can appear once."
+                )
+            self._places[card] = place
+
+    @property
+    def mask(self) -> int:
+        return mask_of(self._places)

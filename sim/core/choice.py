@@ -1,0 +1,81 @@
+"""Picks a row of a table with a chance exactly proportional to its integer weight.
+
+This is Walker's alias method in integers. Every slot holds the same power of two, shared by at
+most two rows. What the weights do not fill belongs to a blank row, and picking it is rejected.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.core.lanes import Word, resize
+from sim.core.program import Array
+from sim.core.sampling import Step, bits_for, bound_input
+
+_SLACK_BITS = 10
+"""Spare bits in a slot: the blank row gets at most one pick in 2^10."""
+
+_BLANK = 0xFFFFFFFF
+
+
+class Choice(NamedTuple):
+    """The shape of a table for `pick`."""
+
+    name: str
+    fields: int
+    slot_bits: int
+    cut_words: int
+    """32-bit words in a slot's dividing line; 0 if all weights are equal."""
+
+    def pick(self, step: Step) -> list[Word]:
+        """The 32-bit fields of a random row."""
+        slot = resize(step.draw_below(f"{self.name}.slots", self.slot_bits), 32)
+        if self.cut_words:
+            past_cut: Word = True
+            for place in range(self.cut_words):  # least significant first
+                word, cut = step.word(32), step.table(f"{self.name}.cut{place}", 32)[slot]
+                past_cut = (word > cut) | ((word == cut) & past_cut)
+            slot = slot * 2 + resize(past_cut, 32)
+        row: list[Word] = [
+            step.table(f"{self.name}.{field}", 32)[slot] for field in range(self.fields)
+        ]
+        if self.cut_words:
+            step.require(row[0] != _BLANK)
+        return row
+
+
+def weighted_table(name: str, rows: Array, weights: Array) -> tuple[Choice, dict[str, object]]:
+    """The shape and the inputs that pick from `rows`, whose first field is never all ones."""
+    inputs: dict[str, object] = {}
+    slots, cut_words = len(rows), 0
+    if (weights != weights[0]).any():
+        slots += 1
+        cut_words = -(-(int(weights.max()).bit_length() + _SLACK_BITS) // 32)
+        cuts, aliases = _alias(weights.tolist(), 1 << 32 * cut_words)
+        for place in range(cut_words):
+            inputs[f"{name}.cut{place}"] = [cut >> 32 * place & _BLANK for cut in cuts]
+        rows = np.vstack([rows, np.full_like(rows[:1], _BLANK)])
+        rows = rows[np.column_stack([np.arange(slots), aliases]).ravel()]
+    inputs[f"{name}.slots"] = bound_input(slots)
+    inputs |= {f"{name}.{field}": column for field, column in enumerate(rows.T)}
+    return Choice(name, rows.shape[1], bits_for(slots), cut_words), inputs
+
+
+def _alias(weights: list[int], capacity: int) -> tuple[list[int], list[int]]:
+    """For each slot, how much of it is its own row's, and which row has the rest."""
+    room = capacity * (len(weights) + 1)
+    scale, blank = divmod(room, sum(weights))
+    amounts = [weight * scale for weight in weights] + [blank]
+    aliases = list(range(len(amounts)))
+    short = [row for row, amount in enumerate(amounts) if amount < capacity]
+    over = [row for row, amount in enumerate(amounts) if amount > capacity]
+    while short:
+        row, donor = short.pop(), over[-1]
+        aliases[row] = donor
+        amounts[donor] -= capacity - amounts[row]
+        if amounts[donor] <= capacity:
+            over.pop()
+            if amounts[donor] < capacity:
+                short.append(donor)
+    # A full slot is its own alias, so where its line falls does not matter.
+    return [amount % capacity for amount in amounts], aliases

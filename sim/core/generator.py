@@ -1,0 +1,45 @@
+"""The random generator of one stream: xoshiro128++, seeded by SplitMix64.
+
+Both are from Blackman and Vigna, "Scrambled Linear Pseudorandom Number Generators" (2021).
+"""
+
+import hashlib
+
+from sim.core.lanes import Word, resize
+
+State = tuple[Word, ...]
+
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+def key_of(seed: int) -> int:
+    """Where a seed's streams start in SplitMix64's sequence. Hashing keeps near seeds apart."""
+    return int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8], "little")
+
+
+def first_state(key: Word, stream: Word) -> State:
+    """Four 32-bit words from the two SplitMix64 outputs that belong to this stream alone.
+
+    SplitMix64 never repeats an output, so the state cannot be all zeros.
+    """
+    words: list[Word] = []
+    for turn in (1, 2):
+        mixed = key + (stream * 2 + turn) * _GOLDEN
+        mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
+        mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
+        mixed ^= mixed >> 31
+        words += [resize(mixed, 32), resize(mixed >> 32, 32)]
+    return tuple(words)
+
+
+def advance(state: State) -> tuple[Word, State]:
+    """32 random bits, and the next state."""
+    a, b, c, d = state
+    word = _rotate(a + d, 7) + a
+    c ^= a
+    d ^= b
+    return word, (a ^ d, b ^ c, c ^ (b << 9), _rotate(d, 11))
+
+
+def _rotate(word: Word, places: int) -> Word:
+    return (word << places) | (word >> (32 - places))

@@ -1,0 +1,360 @@
+"""Compiles a lane program to SIMD machine code. All knowledge of LLVM is in this file.
+
+Each value is an explicit LLVM vector, which LLVM lowers for any processor. Compiling takes a
+fraction of a second, so nothing is kept on disk and there is no cache to go stale.
+"""
+
+import ctypes
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+import llvmlite.binding as llvm
+
+from sim.core.backends import WIDEST
+from sim.core.program import Addition, Array, Inputs, Instruction, Level, Program
+
+_PLAIN = {op: op for op in ("add", "sub", "mul", "and", "or", "xor", "shl")} | {
+    "shr": "lshr",
+    "eq": "icmp eq",
+    "ne": "icmp ne",
+    "lt": "icmp ult",
+    "le": "icmp ule",
+}
+_INTRINSICS = {"min": "umin", "max": "umax", "popcount": "ctpop"}
+
+
+class Processor(NamedTuple):
+    name: str
+    features: str
+
+    def has(self, feature: str) -> bool:
+        return f"+{feature}" in self.features.split(",")
+
+    @property
+    def lanes(self) -> int:
+        return WIDEST if self.has("avx512bw") else 16
+
+
+@cache
+def host() -> Processor:
+    try:
+        return Processor(llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot list the features on some systems
+        return Processor(llvm.get_host_cpu_name(), "")
+
+
+class Kernel:
+    """A compiled program. Calling it releases the GIL, so threads run it side by side."""
+
+    def __init__(self, program: Program, processor: Processor) -> None:
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        target = llvm.Target.from_triple(llvm.get_process_triple())
+        machine = target.create_target_machine(
+            cpu=processor.name, features=processor.features, opt=2, jit=True
+        )
+        module = llvm.parse_assembly(_Writer(program, processor).text())
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        self._engine = llvm.create_mcjit_compiler(module, machine)  # owns the machine code
+        self._engine.finalize_object()
+        signature = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 2, *[ctypes.c_void_p] * 2)
+        self._function = signature(self._engine.get_function_address("kernel"))
+        self._per_turn = 1 if program.is_grid else processor.lanes
+
+    def __call__(self, first: int, count: int, inputs: Inputs, output: Array) -> None:
+        addresses = (ctypes.c_void_p * len(inputs))(*(x.ctypes.data for x in inputs.values()))
+        if count:
+            self._function(first, count // self._per_turn, addresses, output.ctypes.data)
+
+
+class _Writer:
+    """Writes `kernel(first stream, outer turns, input addresses, output)` as LLVM text."""
+
+    def __init__(self, program: Program, processor: Processor) -> None:
+        self.program, self.processor, self.lanes = program, processor, processor.lanes
+        self.lines: list[str] = []
+        self.declarations: dict[str, None] = {}
+        self.names = [f"%v{number}" for number in range(len(program.instructions))]
+        self.block = ""
+        # An addition whose cell is the same in all lanes and steps is summed in a vector, and
+        # reaches memory once a turn. The others are scattered lane by lane.
+        self.summed: list[Addition] = []
+        self.scattered: dict[int, list[Addition]] = defaultdict(list)
+        for addition in program.additions:
+            cell = addition.cell
+            if cell is None or (program.is_grid and program.instructions[cell].level < Level.STEP):
+                self.summed.append(addition)
+            else:
+                self.scattered[addition.when].append(addition)
+
+    def text(self) -> str:
+        self.write_entry()
+        self.write_outer()
+        self.write_step()
+        self.write_sums()
+        return "\n".join(
+            [
+                "define void @kernel(i64 %first, i64 %turns, ptr noalias %inputs,"
+                " ptr noalias %output) #0 {",
+                *self.lines,
+                "}",
+                *self.declarations,
+                # Without these, LLVM splits 512-bit vectors in two on most Intel processors.
+                'attributes #0 = { nounwind "min-legal-vector-width"="512"'
+                ' "prefer-vector-width"="512" }',
+            ]
+        )
+
+    # The four blocks
+
+    def write_entry(self) -> None:
+        self.start("entry")
+        self.tables = {
+            name: self.load("ptr", "%inputs", index)
+            for index, name in enumerate(self.program.inputs)
+        }
+        spilled = {
+            n for group in self.scattered.values() for a in group for n in (a.cell, a.amount)
+        }
+        self.slots = {
+            number: self.emit(f"alloca {self.type_of(number)}")
+            for number in sorted(number for number in spilled if number is not None)
+        }
+        self.compute(Level.FIXED)
+        self.lines.append("br label %outer")
+
+    def write_outer(self) -> None:
+        self.start("outer")
+        self.lines.append("%turn = phi i64 [0, %entry], [%next_turn, %sums]")
+        is_grid = self.program.is_grid
+        self.weight = self.load("i64", self.tables["weights"], "%turn") if is_grid else "1"
+        self.compute(Level.OUTER)
+        self.lines.append("br label %step")
+
+    def write_step(self) -> None:
+        self.start("step")
+        phis = len(self.lines)
+        self.compute(Level.STEP)
+        following = [self.add_to_sum(index, addition) for index, addition in enumerate(self.summed)]
+        for when, additions in self.scattered.items():
+            self.scatter(when, additions)
+
+        carried = [("%position", "i64", "0", self.emit(f"add i64 %position, {self.lanes}"))]
+        carried += [
+            (self.names[now], self.type_of(now), self.names[first], self.names[later])
+            for now, first, later in self.program.carries
+        ]
+        carried += [
+            (f"%sum{index}", self.vector(self.sum_bits(addition)), "zeroinitializer", later)
+            for index, (addition, later) in enumerate(zip(self.summed, following, strict=True))
+        ]
+        self.lines[phis:phis] = [
+            f"{name} = phi {kind} [{first}, %outer], [{later}, %{self.block}]"
+            for name, kind, first, later in carried
+        ]
+        self.sums = following
+        again = self.emit(f"icmp ne i{self.lanes} {self.as_integer(self.program.again)}, 0")
+        self.lines.append(f"br i1 {again}, label %step, label %sums")
+
+    def write_sums(self) -> None:
+        self.start("sums")
+        for addition, name in zip(self.summed, self.sums, strict=True):
+            bits = self.sum_bits(addition)
+            wide = 32 if bits == 16 or addition.amount is None else 64
+            lanes = f"{self.vector(wide)} {self.resize(name, bits, wide)}"
+            amount = self.call(f"i{wide}", f"vector.reduce.add.v{self.lanes}i{wide}", lanes)
+            cell = "0"
+            if addition.cell is not None:
+                cell = self.emit(f"extractelement {self.typed(addition.cell)}, i32 0")
+                cell = self.widen(cell, self.bits_of(addition.cell))
+            self.increase(addition.offset, cell, self.widen(amount, wide))
+        self.lines.append("%next_turn = add i64 %turn, 1")
+        more = self.emit("icmp ult i64 %next_turn, %turns")
+        self.lines += [f"br i1 {more}, label %outer, label %done", "done:", "ret void"]
+
+    # Counters
+
+    def sum_bits(self, addition: Addition) -> int:
+        if addition.amount is not None:
+            return min(64, 2 * self.bits_of(addition.amount))
+        return 32 if self.program.is_grid else 16  # a stream's quota is below 2^16
+
+    def add_to_sum(self, index: int, addition: Addition) -> str:
+        amount, bits = self.names[addition.when], 1
+        if addition.amount is not None:
+            bits = self.bits_of(addition.amount)
+            amount = self.emit(
+                f"select {self.typed(addition.when)}, {self.typed(addition.amount)}, "
+                f"{self.vector(bits)} zeroinitializer"
+            )
+        wide = self.sum_bits(addition)
+        return self.emit(f"add {self.vector(wide)} %sum{index}, {self.resize(amount, bits, wide)}")
+
+    def scatter(self, when: int, additions: list[Addition]) -> None:
+        """A scalar loop over the lanes whose flag is set."""
+        for number in {n: None for a in additions for n in (a.cell, a.amount) if n is not None}:
+            self.lines.append(f"store {self.typed(number)}, ptr {self.slots[number]}")
+        kind, before, loop = f"i{self.lanes}", self.block, f"scatter{when}"
+        flags = self.as_integer(when)
+        some = self.emit(f"icmp ne {kind} {flags}, 0")
+        self.lines.append(f"br i1 {some}, label %{loop}, label %{loop}.end")
+        self.start(loop)
+        left = self.emit(f"phi {kind} [{flags}, %{before}], [%{loop}.rest, %{loop}]")
+        lane = self.widen(self.call(kind, f"cttz.{kind}", f"{kind} {left}", "i1 true"), self.lanes)
+
+        def in_lane(number: int | None) -> str:
+            if number is None:
+                return "1"
+            bits = self.bits_of(number)
+            return self.widen(self.load(f"i{bits}", self.slots[number], lane), bits)
+
+        for addition in additions:
+            self.increase(addition.offset, in_lane(addition.cell), in_lane(addition.amount))
+        self.lines.append(f"%{loop}.rest = and {kind} {left}, {self.emit(f'sub {kind} {left}, 1')}")
+        more = self.emit(f"icmp ne {kind} %{loop}.rest, 0")
+        self.lines.append(f"br i1 {more}, label %{loop}, label %{loop}.end")
+        self.start(f"{loop}.end")
+
+    def increase(self, offset: int, cell: str, amount: str) -> None:
+        index = self.emit(f"add i64 {cell}, {offset}")
+        address = self.emit(f"getelementptr i64, ptr %output, i64 {index}")
+        weighted = self.emit(f"mul i64 {amount}, {self.weight}")
+        increased = self.emit(f"add i64 {self.emit(f'load i64, ptr {address}')}, {weighted}")
+        self.lines.append(f"store i64 {increased}, ptr {address}")
+
+    # Instructions
+
+    def compute(self, level: Level) -> None:
+        for number, instruction in enumerate(self.program.instructions):
+            if instruction.level == level and instruction.op != "carried":
+                self.names[number] = self.value(instruction)
+
+    def value(self, instruction: Instruction) -> str:
+        op, bits, args, detail, _ = instruction
+        kind, typed = self.vector(bits), [self.typed(arg) for arg in args]
+        if op in _PLAIN:
+            return self.emit(f"{_PLAIN[op]} {typed[0]}, {self.names[args[1]]}")
+        if op in _INTRINSICS:
+            return self.call(kind, f"{_INTRINSICS[op]}.v{self.lanes}i{bits}", *typed)
+        match op:
+            case "constant":
+                return self.constant(bits, detail)
+            case "select":
+                return self.emit(f"select {', '.join(typed)}")
+            case "resize":
+                return self.resize(self.names[args[0]], self.bits_of(args[0]), bits)
+            case "mulhi":
+                left, right = (self.resize(self.names[arg], bits, 2 * bits) for arg in args)
+                wide = self.vector(2 * bits)
+                product = self.emit(f"mul {wide} {left}, {right}")
+                upper = self.emit(f"lshr {wide} {product}, {self.constant(2 * bits, bits)}")
+                return self.resize(upper, 2 * bits, bits)
+            case "bit":
+                return self.bit(self.names[args[0]])
+            case "entry":
+                return self.spread(self.load(f"i{bits}", self.tables[detail[0]], detail[1]), bits)
+            case "gather":
+                return self.gather(self.tables[detail], typed[0], bits)
+            case "stream":
+                start = self.emit(f"add i64 %first, {self.emit(f'mul i64 %turn, {self.lanes}')}")
+                return self.counting_from(start, bits)
+            case "position":
+                return self.counting_from(self.emit("trunc i64 %position to i32"), bits)
+            case "row":
+                start = self.emit(f"mul i64 %turn, {detail[1]}")
+                index = self.emit(f"add i64 {start}, {detail[0]}")
+                return self.spread(self.load("i16", self.tables["rows"], index), bits)
+            case "column":
+                return self.column(*detail)
+        raise NotImplementedError(op)
+
+    def bit(self, position: str) -> str:
+        kind = self.vector(16)
+        if self.lanes == WIDEST or not self.processor.has("avx2"):
+            return self.emit(f"shl {kind} {self.constant(16, 1)}, {position}")
+        # AVX2 cannot shift 16-bit lanes by different amounts, so look up each byte instead.
+        doubled = self.emit(f"mul {kind} {position}, {self.constant(16, 0x0101)}")
+        index = self.emit(f"xor {kind} {doubled}, {self.constant(16, 0x0800)}")
+        table = ", ".join(f"i8 {(1 << place % 16) % 256}" for place in range(32))
+        as_bytes = self.emit(f"bitcast {kind} {index} to <32 x i8>")
+        found = self.call(
+            "<32 x i8>", "x86.avx2.pshuf.b", f"<32 x i8> <{table}>", f"<32 x i8> {as_bytes}"
+        )
+        return self.emit(f"bitcast <32 x i8> {found} to {kind}")
+
+    def gather(self, table: str, indices: str, bits: int) -> str:
+        addresses = self.emit(f"getelementptr i{bits}, ptr {table}, {indices}")
+        return self.call(
+            self.vector(bits),
+            f"masked.gather.v{self.lanes}i{bits}.v{self.lanes}p0",
+            f"<{self.lanes} x ptr> {addresses}",
+            f"i32 {bits // 8}",
+            f"{self.vector(1)} {self.constant(1, 1)}",
+            f"{self.vector(bits)} poison",
+        )
+
+    def column(self, field: int, fields: int) -> str:
+        block = self.emit(f"mul i64 {self.emit(f'and i64 %position, {-WIDEST}')}, {fields}")
+        within = self.emit(f"add i64 {block}, {self.emit(f'and i64 %position, {WIDEST - 1}')}")
+        index = self.emit(f"add i64 {within}, {field * WIDEST}")
+        address = self.emit(f"getelementptr i16, ptr {self.tables['columns']}, i64 {index}")
+        return self.emit(f"load {self.vector(16)}, ptr {address}, align 2")
+
+    # Spelling
+
+    def start(self, block: str) -> None:
+        self.block = block
+        self.lines.append(f"{block}:")
+
+    def emit(self, expression: str) -> str:
+        name = f"%t{len(self.lines)}.{self.block}"
+        self.lines.append(f"{name} = {expression}")
+        return name
+
+    def call(self, returns: str, intrinsic: str, *args: str) -> str:
+        kinds = (arg[: arg.index(">") + 1] if arg[0] == "<" else arg.split()[0] for arg in args)
+        self.declarations[f"declare {returns} @llvm.{intrinsic}({', '.join(kinds)})"] = None
+        return self.emit(f"call {returns} @llvm.{intrinsic}({', '.join(args)})")
+
+    def load(self, kind: str, array: str, index: int | str) -> str:
+        address = self.emit(f"getelementptr {kind}, ptr {array}, i64 {index}")
+        return self.emit(f"load {kind}, ptr {address}")
+
+    def vector(self, bits: int) -> str:
+        return f"<{self.lanes} x i{bits}>"
+
+    def bits_of(self, number: int) -> int:
+        return self.program.instructions[number].bits
+
+    def type_of(self, number: int) -> str:
+        return self.vector(self.bits_of(number))
+
+    def typed(self, number: int) -> str:
+        return f"{self.type_of(number)} {self.names[number]}"
+
+    def constant(self, bits: int, value: int) -> str:
+        return f"splat (i{bits} {value})"
+
+    def spread(self, scalar: str, bits: int) -> str:
+        kind = self.vector(bits)
+        first = self.emit(f"insertelement {kind} poison, i{bits} {scalar}, i32 0")
+        everywhere = f"{self.vector(32)} zeroinitializer"
+        return self.emit(f"shufflevector {kind} {first}, {kind} poison, {everywhere}")
+
+    def counting_from(self, start: str, bits: int) -> str:
+        steps = ", ".join(f"i{bits} {lane}" for lane in range(self.lanes))
+        return self.emit(f"add {self.vector(bits)} {self.spread(start, bits)}, <{steps}>")
+
+    def resize(self, name: str, old: int, new: int) -> str:
+        if old == new:
+            return name
+        cast = "zext" if new > old else "trunc"
+        return self.emit(f"{cast} {self.vector(old)} {name} to {self.vector(new)}")
+
+    def widen(self, scalar: str, bits: int) -> str:
+        return scalar if bits == 64 else self.emit(f"zext i{bits} {scalar} to i64")
+
+    def as_integer(self, flags: int) -> str:
+        return self.emit(f"bitcast {self.typed(flags)} to i{self.lanes}")

@@ -1,0 +1,155 @@
+"""Runs a recorded step on the random streams of a shard.
+
+A shard is STREAMS streams, and its trial t belongs to stream t mod STREAMS. Each stream takes
+steps until it has finished its quota of trials. A step that meets a biased word or an illegal
+deal counts for nothing, and only that stream takes an extra step. Hardware merely tiles this
+layout, so every backend gives the same counts.
+"""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from sim.core import backends, generator
+from sim.core.lanes import Lanes, Word, high_product, lift, resize
+from sim.core.program import Counts, Program, Trace
+
+STREAMS = 4096
+SHARD_TRIALS = 256 * STREAMS
+
+_WORST_REJECTION = 0.006
+"""Past this share of biased words, a fresh word costs less than the wasted steps."""
+
+_CALL_OPERATIONS = 1 << 32
+"""Work for one call of a kernel, some tens of milliseconds. Ctrl-C is only seen between calls."""
+
+
+class Step(Trace):
+    """One attempt by every stream to finish a trial."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        key, trials = self.values("shard", 2, bits=64)
+        stream = Lanes("stream", 64)
+        self._start = [self.carry(word, 32) for word in generator.first_state(key, stream)]
+        self._state: generator.State = tuple(self._start)
+        self._spare_half: Word | None = None
+        later_streams = (STREAMS - 1) - (stream & (STREAMS - 1))
+        self._quota = self.carry(resize((trials + later_streams) >> STREAMS.bit_length() - 1, 16))
+        self.valid: Word = True
+        """Set where everything required so far holds."""
+
+    def require(self, flag: Word) -> None:
+        """Count this step as a finished trial only where `flag` is set."""
+        self.valid &= flag
+
+    def word(self, bits: int = 16) -> Word:
+        """16 or 32 fresh random bits."""
+        if bits == 16 and self._spare_half is not None:
+            half, self._spare_half = self._spare_half, None
+            return half
+        word, self._state = generator.advance(self._state)
+        if bits == 16:
+            self._spare_half = resize(word >> 16, 16)
+        return resize(word, bits)
+
+    def draw(self, bounds: Sequence[int]) -> list[Word]:
+        """An independent, exactly uniform number below each bound (at most 65,536).
+
+        A word times the bound has the number in its upper half, and its lower half can feed the
+        next draw. Rejecting a last lower half below 2^16 mod the product of the bounds leaves
+        each outcome with the same number of words (Lemire's method, batched).
+        """
+        numbers: list[Word] = []
+        for batch in _share_words(bounds):
+            word = self.word()
+            for bound in batch:
+                numbers.append(word if bound == 1 << 16 else high_product(word, bound))
+                word *= bound
+            self.require(word >= (1 << 16) % math.prod(batch))
+        return numbers
+
+    def draw_below(self, name: str, bits: int) -> Word:
+        """An exactly uniform number below a bound that `bound_input` supplies at run time."""
+        bound, biased = self.values(name, 2, bits)
+        word = self.word(bits)
+        self.require(word * bound >= biased)
+        return high_product(word, bound)
+
+    def build(self) -> Program:
+        for current, following in zip(self._start, self._state, strict=True):
+            self.update(current, following)
+        counted = lift(self.valid & (self._quota != 0), 1)
+        left = self._quota - resize(counted, 16)
+        self.update(self._quota, left)
+        return self._build(counted, left != 0, is_grid=False)
+
+
+def bits_for(bound: int) -> int:
+    """The narrowest word that `draw_below` can use for this bound without much waste."""
+    return 16 if bound < 1 << 16 and (1 << 16) % bound <= 1 << 10 else 32
+
+
+def bound_input(bound: int) -> list[int]:
+    return [bound, (1 << bits_for(bound)) % bound]
+
+
+def _share_words(bounds: Sequence[int]) -> list[list[int]]:
+    batches: list[list[int]] = []
+    for bound in bounds:
+        product = math.prod(batches[-1]) * bound if batches else math.inf
+        if (1 << 16) % product <= _WORST_REJECTION * (1 << 16):
+            batches[-1].append(bound)
+        else:
+            batches.append([bound])
+    return batches
+
+
+Rules = Callable[[Step, Any], None]
+
+
+@lru_cache(maxsize=256)
+def _record(rules: Rules, shape: Hashable) -> Program:
+    step = Step()
+    rules(step, shape)
+    return step.build()
+
+
+class LaneSampler:
+    """Deals shards by `rules(step, shape)`.
+
+    `shape` holds whatever changes the code and `inputs` whatever does not, so scenarios of one
+    shape share a compiled kernel.
+    """
+
+    shard_trials = SHARD_TRIALS
+
+    def __init__(
+        self, rules: Rules, shape: Hashable, inputs: Mapping[str, object], steps_a_trial: float = 1
+    ) -> None:
+        self._program = _record(rules, shape)
+        self._inputs = self._program.arrange({**inputs, "shard": [0, 0]})
+        self._operations = self._program.step_size * steps_a_trial
+        self._compiled = False
+
+    def seconds(self, trials: int) -> float:
+        return backends.compiled_seconds(self._operations * trials)
+
+    def prepare(self, backend: str, trials: int) -> None:
+        operations = self._operations * max(trials, STREAMS)
+        self._compiled = backends.should_compile(self._program, backend, operations)
+
+    def sample(self, seed: int, shard: int, trials: int) -> Counts:
+        program = self._program
+        run = backends.runner(self._program, compiled=self._compiled)
+        inputs = program.arrange({**self._inputs, "shard": [generator.key_of(seed), trials]})
+        output = program.new_output()
+        streams = STREAMS
+        while self._compiled and streams > backends.WIDEST:
+            if self._operations * trials * streams / STREAMS <= _CALL_OPERATIONS:
+                break
+            streams //= 2
+        for first in range(0, min(trials, STREAMS), streams):
+            run(shard * STREAMS + first, streams, inputs, output)
+        return program.split(output)

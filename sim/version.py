@@ -1,0 +1,9 @@
+"""The versions that stored files record."""
+
+VERSION = "0.1.0"
+
+FORMAT = 1
+"""The layout of configs and of result.json."""
+
+STREAM = 1
+"""Raised whenever a change makes some seed deal other cards."""
