@@ -1,0 +1,1 @@
+"""Shards, tallies, stopping and figures. Nothing here knows a game."""

@@ -1,0 +1,168 @@
+"""Figures: values with their error bars, and the tables that hold them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+Z95 = 1.959963984540054
+
+
+class Law(NamedTuple):
+    """What is known of the single trial that a figure averages."""
+
+    variance: float
+    least: float
+    most: float
+    is_event: bool = False
+    """Whether a trial is always `least` or `most`, so that a sum of trials is binomial."""
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    value: float
+    stderr: float
+    low: float
+    high: float
+    law: Law
+    trials: int = 0
+    """How many trials stand behind an estimate; 0 for an exact figure."""
+    fraction: Fraction | None = None
+    percent: bool = True
+    """Whether people read it as a percentage."""
+    truth: "Figure | None" = None
+    """The exact figure beside an estimate, with `method: both`."""
+
+    @property
+    def half_width(self) -> float:
+        return max(self.value - self.low, self.high - self.value)
+
+    @property
+    def z(self) -> float:
+        """The error in standard errors. The true variance is used, so rare events score fairly."""
+        assert self.truth is not None
+        stderr = math.sqrt(self.truth.law.variance / max(self.trials, 1)) or self.stderr
+        return (self.value - self.truth.value) / stderr if stderr else 0.0
+
+    def rescaled(self, times: Fraction, plus: Fraction) -> "Figure":
+        """The figure of `times * x + plus`, a plain number, for positive `times`."""
+
+        def moved(x: float) -> float:
+            return float(times * Fraction(x) + plus)
+
+        variance, least, most, is_event = self.law
+        law = Law(variance * float(times) ** 2, moved(least), moved(most), is_event)
+        if self.fraction is not None:
+            return exactly(times * self.fraction + plus, law, percent=False)
+        spread = self.stderr * float(times), moved(self.low), moved(self.high)
+        return Figure(moved(self.value), *spread, law, self.trials, percent=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "value": self.value,
+            "stderr": self.stderr,
+            "low": self.low,
+            "high": self.high,
+        }
+        fraction = (self.truth or self).fraction
+        if self.truth is not None:
+            fields |= {"exact": self.truth.value, "z": self.z}
+        if fraction is not None:
+            fields["exact_fraction" if self.trials else "fraction"] = (
+                f"{fraction.numerator}/{fraction.denominator}"
+            )
+        return fields
+
+
+Cell = Figure | str | int | float | None
+"""None stands where no trial gave an answer."""
+Row = dict[str, Cell]
+Tables = dict[str, list[Row]]
+
+
+def exactly(value: Fraction, law: Law | None = None, *, percent: bool = True) -> Figure:
+    near = float(value)
+    return Figure(near, 0.0, near, near, law or Law(0.0, near, near), 0, value, percent)
+
+
+def exact_chance(hits: int, cases: int) -> Figure:
+    return exactly(Fraction(hits, cases), Law(hits * (cases - hits) / cases**2, 0, 1, True))
+
+
+def estimated_chance(hits: int, trials: int) -> Figure:
+    """A proportion with Wilson's interval, which still has a width when nothing was seen."""
+    value, variance = hits / trials, hits * (trials - hits) / trials**2
+    padded = trials + Z95**2
+    centre = (hits + Z95**2 / 2) / padded
+    reach = Z95 * math.sqrt(trials * variance + Z95**2 / 4) / padded
+    return _estimate(value, centre, reach, Law(variance, 0, 1, True), trials)
+
+
+class Moments(NamedTuple):
+    """The count, sum and sum of squares of whole numbers, which are to be divided by `unit`."""
+
+    cases: int
+    total: int
+    squares: int
+    unit: int = 1
+
+    @classmethod
+    def of(cls, values: Iterable[int], counts: Iterable[int], unit: int = 1) -> "Moments":
+        seen = [(value, count) for value, count in zip(values, counts, strict=True) if count]
+        sums = (sum(value**power * count for value, count in seen) for power in range(3))
+        return cls(next(sums), next(sums), next(sums), unit)
+
+    @property
+    def variance(self) -> float:
+        return (self.squares * self.cases - self.total**2) / (self.cases * self.unit) ** 2
+
+
+def exact_mean(moments: Moments, least: float, most: float) -> Figure:
+    value = Fraction(moments.total, moments.cases * moments.unit)
+    return exactly(value, Law(moments.variance, least, most))
+
+
+def estimated_mean(moments: Moments, least: float, most: float) -> Figure:
+    """A mean of bounded values, with the standard error of their own variance.
+
+    The interval is Agresti and Coull's, carried over to means: it is worked out as if about two
+    more trials had fallen on each bound, so outcomes too rare to have shown up still widen it.
+    """
+    trials = moments.cases
+    value, variance = moments.total / (trials * moments.unit), moments.variance
+    extra, padded = Z95**2 / 2, trials + Z95**2
+    centre = (value * trials + extra * (least + most)) / padded
+    scatter = trials * (variance + (value - centre) ** 2)
+    scatter += extra * ((least - centre) ** 2 + (most - centre) ** 2)
+    reach = Z95 * math.sqrt(scatter) / padded
+    return _estimate(value, centre, reach, Law(variance, least, most), trials)
+
+
+def _estimate(value: float, centre: float, reach: float, law: Law, trials: int) -> Figure:
+    # Where all trials agree, the error is what one differing trial could have changed.
+    stderr = math.sqrt(law.variance / max(trials - 1, 1)) or (law.most - law.least) / trials
+    low = min(value, max(law.least, centre - reach))
+    high = max(value, min(law.most, centre + reach))
+    return Figure(value, stderr, float(low), float(high), law, trials)
+
+
+def side_by_side(estimates: Tables, truths: Tables, keys: Mapping[str, tuple[str, ...]]) -> Tables:
+    """The exact tables with each figure replaced by its estimate, which keeps the truth.
+
+    `keys` names the columns that identify a row of each table.
+    """
+    merged: Tables = {}
+    for name, rows in truths.items():
+        key = keys[name]
+        estimated = {tuple(row[column] for column in key): row for row in estimates.get(name, [])}
+        merged[name] = [dict(row) for row in rows]
+        for row in merged[name]:
+            for column, estimate in estimated.pop(tuple(row[c] for c in key), {}).items():
+                truth = row.get(column)
+                if isinstance(estimate, Figure):
+                    row[column] = replace(
+                        estimate, truth=truth if isinstance(truth, Figure) else None
+                    )
+        merged[name] += estimated.values()
+    return merged

@@ -1,0 +1,84 @@
+"""What the engine needs to know of a kind of scenario."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from sim.core.program import Counts
+from sim.engine.figures import Tables
+from sim.engine.scenario import Scenario
+from sim.engine.tally import Tally
+
+S = TypeVar("S", bound=Scenario)
+
+
+class Sampler(Protocol):
+    @property
+    def shard_trials(self) -> int:
+        """Trials in a whole shard. It must not depend on the machine."""
+
+    def seconds(self, trials: int) -> float:
+        """A rough time on one core, the same on every machine."""
+
+    def prepare(self, backend: str, trials: int) -> None:
+        """Settle how to run a job of about this size, or refuse the backend."""
+
+    def sample(self, seed: int, shard: int, trials: int) -> Counts:
+        """The 64-bit counts of one shard: a pure function, safe to call from many threads."""
+
+
+class Solver(Protocol):
+    """An exact count. Making one must be quick, since `method: auto` only asks its cost."""
+
+    @property
+    def seconds(self) -> float:
+        """A rough time on one core, the same on every machine."""
+
+    @property
+    def size(self) -> str:
+        """The job in words, such as "1.7e+06 deals"."""
+
+    def prepare(self, backend: str) -> int:
+        """Settle how to run, and return the number of parts."""
+
+    def solve(self, part: int) -> Counts:
+        """The counts of one part. The parts add up to the whole."""
+
+
+class Chart(NamedTuple):
+    """A square in which each row of a table has its place."""
+
+    axis: str
+    """A character to head each row and each column."""
+    places: tuple[tuple[str, ...], ...]
+    """The values of the table's last key."""
+    note: str
+
+
+class Layout(NamedTuple):
+    """How to read and draw one table."""
+
+    keys: tuple[str, ...]
+    """The columns that together identify a row."""
+    main: str
+    """The column that users care most about."""
+    chart: Chart | None = None
+    """If given, the main column is drawn as this chart."""
+    across: bool = False
+    """Whether to draw just the main column, with the last key across the page."""
+    most_rows: int | None = None
+    """How much to draw of a table that is mainly for files."""
+
+
+@dataclass(frozen=True)
+class Kind(Generic[S]):
+    model: type[S]
+    sampler: Callable[[S], Sampler]
+    solver: Callable[[S], Solver]
+    tables: Callable[[S, Tally], Tables]
+    question: Callable[[S], str]
+    """The scenario in one line of plain words."""
+    layouts: Mapping[str, Layout]
+    """Every table that the kind can give. `precision` watches the main column of the first."""
+    patience: float = 1.0
+    """The most seconds that `method: auto` will spend on an exact answer."""

@@ -1,0 +1,179 @@
+"""Runs a study: one scenario, or each point of a sweep, into one set of tables."""
+
+import math
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from sim.core.backends import BACKENDS
+from sim.engine import values
+from sim.engine.figures import Figure, Row, Tables, side_by_side
+from sim.engine.kind import Kind, Layout, Solver
+from sim.engine.parallel import complete
+from sim.engine.scenario import MOST_TRIALS, Method, Scenario
+from sim.engine.tally import Tally
+from sim.engine.work import Sampling, Solving, Work
+from sim.errors import InputError, notice
+
+DEFAULT_TRIALS = 10_000_000
+LONGEST_EXACT_SECONDS = 3600
+MOST_JOBS = 1024
+
+
+class Point(NamedTuple):
+    labels: Row
+    """The swept keys with their values here; empty without a sweep."""
+    scenario: Scenario
+
+
+@dataclass(frozen=True)
+class Study:
+    kind: Kind[Any]
+    points: Sequence[Point]
+
+    @property
+    def scenario(self) -> Scenario:
+        """The first point, which with its `sweep` describes them all."""
+        return self.points[0].scenario
+
+    def with_settings(self, **settings: object) -> "Study":
+        points = [Point(labels, old.model_copy(update=settings)) for labels, old in self.points]
+        return replace(self, points=points)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scenario: Scenario
+    """As it ran: the method is settled, and a sampled one has its seed."""
+    question: str
+    tables: Tables
+    layouts: Mapping[str, Layout]
+    trials: int
+    seconds: float
+
+
+def run_study(study: Study, jobs: int | None = None, backend: str = "auto") -> Outcome:
+    started = time.perf_counter()
+    jobs, backend = check_resources(jobs, backend)
+    study, solvers = _settle(study)
+    kind, scenarios = study.kind, [point.scenario for point in study.points]
+    solving = [Solving(solver, backend) for solver in solvers]
+    is_sampled = study.scenario.method != "exact"
+    sampling = [_sampling(kind, scenario, backend) for scenario in scenarios if is_sampled]
+    complete([*solving, *sampling], jobs, study.scenario.name)
+
+    def tables(works: Sequence[Work]) -> Tables:
+        merged: Tables = {}
+        for (labels, scenario), work in zip(study.points, works, strict=True):
+            for name, rows in kind.tables(scenario, work.tally).items():
+                merged.setdefault(name, []).extend({**labels, **row} for row in rows)
+        return merged
+
+    swept = tuple(study.points[0].labels)
+    layouts = {name: it._replace(keys=swept + it.keys) for name, it in kind.layouts.items()}
+    if solving and sampling:
+        keys = {name: layout.keys for name, layout in layouts.items()}
+        answers = side_by_side(tables(sampling), tables(solving), keys)
+    else:
+        answers = tables(sampling or solving)
+    _report_missed_precision(kind, scenarios, sampling)
+    return Outcome(
+        study.scenario,
+        _question(kind, scenarios, swept),
+        answers,
+        layouts,
+        sum(work.tally.trials for work in sampling),
+        time.perf_counter() - started,
+    )
+
+
+def check_resources(jobs: object, backend: object) -> tuple[int | None, str]:
+    """The number of jobs (None for all cores, as is -1) and the backend."""
+    try:
+        jobs = None if jobs in (None, -1) else values.whole_number(jobs, 1, MOST_JOBS)
+    except InputError as error:
+        raise InputError(f"jobs: {error}") from None
+    try:
+        return jobs, values.word(backend, BACKENDS)
+    except InputError as error:
+        raise InputError(f"backend: {error}") from None
+
+
+def _settle(study: Study) -> tuple[Study, list[Solver]]:
+    """The study with its method, trials and seed decided, and the solvers that it needs."""
+    first = study.scenario
+    method: Method = first.method
+    if method == "auto" and (first.trials or first.precision):
+        method = "sample"
+    solvers: list[Solver] = []
+    for _, scenario in study.points if method != "sample" else ():
+        solvers.append(study.kind.solver(scenario))
+        if method == "auto" and solvers[-1].seconds > study.kind.patience:
+            method, solvers = "sample", []
+            break
+    _refuse_if_endless(solvers)
+
+    settings: dict[str, object] = {"method": "exact" if method == "auto" else method}
+    if method in ("sample", "both"):
+        if first.seed is None:
+            settings["seed"] = secrets.randbelow(2**32)
+        if not (first.trials or first.precision):
+            settings["trials"] = DEFAULT_TRIALS
+    return study.with_settings(**settings), solvers
+
+
+def _refuse_if_endless(solvers: Sequence[Solver]) -> None:
+    seconds = sum(solver.seconds for solver in solvers)
+    if seconds > LONGEST_EXACT_SECONDS:
+        size = max(solvers, key=lambda solver: solver.seconds).size
+        hours = seconds / 3600
+        span = f"{hours:,.1f} hours" if hours < 1000 else f"{hours / 8766:.2g} years"
+        raise InputError(
+            f"an exact answer means counting {size}, about {span} on one core; the limit is one "
+            "hour. Sample instead: use method sample, with trials or precision.",
+            "method",
+        )
+
+
+def _sampling(kind: Kind[Any], scenario: Scenario, backend: str) -> Sampling:
+    assert scenario.seed is not None
+    trials = likely = scenario.trials or MOST_TRIALS
+    sampler, shortfall = kind.sampler(scenario), None
+    if scenario.precision:
+        shortfall = partial(_shortfall, kind, scenario)
+        likely = min(trials, max(sampler.shard_trials, math.ceil(scenario.precision**-2)))
+    return Sampling(
+        sampler, backend, scenario.seed, trials, likely_trials=likely, shortfall=shortfall
+    )
+
+
+def _shortfall(kind: Kind[Any], scenario: Scenario, tally: Tally) -> float:
+    """The widest half-width of the main column, as a multiple of the precision wanted."""
+    assert scenario.precision
+    name, layout = next(iter(kind.layouts.items()))
+    cells = (row[layout.main] for row in kind.tables(scenario, tally)[name])
+    widest = max(cell.half_width if isinstance(cell, Figure) else 1.0 for cell in cells)
+    return widest / scenario.precision
+
+
+def _report_missed_precision(
+    kind: Kind[Any], scenarios: Sequence[Scenario], works: Sequence[Sampling]
+) -> None:
+    for scenario, work in zip(scenarios, works, strict=False):
+        capped = scenario.precision and work.tally.trials == scenario.trials
+        if capped and _shortfall(kind, scenario, work.tally) >= 1:
+            notice(
+                f"{scenario.trials:,} trials were too few to reach precision "
+                f"{scenario.precision:g}. Raise trials, or leave it out."
+            )
+            return
+
+
+def _question(kind: Kind[Any], scenarios: Sequence[Scenario], swept: Sequence[str]) -> str:
+    question = kind.question(scenarios[0])
+    if not swept:
+        return question
+    return f"Sweep of {', '.join(swept)} ({len(scenarios):,} runs). The first: {question}"

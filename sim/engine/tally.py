@@ -1,0 +1,31 @@
+"""Tallies: named arrays of Python integers. Merging is exact, in any order and at any size."""
+
+from dataclasses import dataclass, field
+
+from sim.core.program import Counts, added
+from sim.engine import figures
+from sim.engine.figures import Figure, Moments
+
+
+@dataclass
+class Tally:
+    exact: bool
+    """Whether the counts are of all cases, in proportion to their chances, or of trials."""
+    trials: int = 0
+    counts: Counts = field(default_factory=dict)
+
+    def add(self, counts: Counts, trials: int = 0) -> None:
+        self.trials += trials
+        self.counts = added(self.counts, {name: it.astype(object) for name, it in counts.items()})
+
+    def chance(self, hits: int, cases: int) -> Figure | None:
+        """The probability of `hits` among `cases`, or None if there was no case."""
+        if not cases:
+            return None
+        return (figures.exact_chance if self.exact else figures.estimated_chance)(hits, cases)
+
+    def mean(self, moments: Moments, least: float = 0, most: float = 1) -> Figure | None:
+        """The mean of values that lie between the bounds, or None if there was no case."""
+        if not moments.cases:
+            return None
+        return (figures.exact_mean if self.exact else figures.estimated_mean)(moments, least, most)

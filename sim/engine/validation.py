@@ -1,0 +1,196 @@
+"""Holds a study's estimates against its exact answers, and both against what it expects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from sim.engine.expect import leaves, read_span
+from sim.engine.figures import Cell, Figure, Row
+from sim.engine.parallel import complete
+from sim.engine.significance import p_value
+from sim.engine.study import DEFAULT_TRIALS, Outcome, Study, run_study
+from sim.engine.values import squash
+from sim.engine.work import Sampling
+from sim.errors import InputError, quote, suggest
+
+FALSE_ALARM_RATE = 0.001
+"""The most that a right engine fails a whole validation, however many figures it compares."""
+
+EXACT_SECONDS = 15.0
+SAMPLING_SECONDS = 1.0
+
+
+class Comparison(NamedTuple):
+    place: str
+    estimate: Figure
+    p_value: float
+
+
+class Expectation(NamedTuple):
+    place: str
+    expected: str
+    found: Cell
+    holds: bool | None
+    """None where there is no exact figure to hold it against."""
+
+
+class Convergence(NamedTuple):
+    """One figure as the trials of a run add up."""
+
+    place: str
+    truth: Figure
+    estimates: list[Figure]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    outcome: Outcome | None = None
+    why_unchecked: str = ""
+    comparisons: list[Comparison] = field(default_factory=list)
+    threshold: float = 0.0
+    """The p-value below which a comparison is a disagreement."""
+    expectations: list[Expectation] = field(default_factory=list)
+    convergence: Convergence | None = None
+
+    @property
+    def disagreements(self) -> list[Comparison]:
+        failing = (it for it in self.comparisons if it.p_value < self.threshold)
+        return sorted(failing, key=lambda it: it.p_value)
+
+    @property
+    def status(self) -> Literal["passed", "failed", "not checked"]:
+        if self.disagreements or any(it.holds is False for it in self.expectations):
+            return "failed"
+        return "passed" if self.comparisons else "not checked"
+
+
+def validate(
+    study: Study, rate: float, trials: int | None, jobs: int | None, backend: str
+) -> Verdict:
+    """Run both ways. `rate` is this study's share of the false alarms; `trials` lifts the cap."""
+    name, expect = study.scenario.name, list(leaves(study.scenario.expect))
+    seconds = 0.0
+    for _, scenario in study.points:
+        solver = study.kind.solver(scenario)
+        if (seconds := seconds + solver.seconds) > EXACT_SECONDS:
+            unchecked = [Expectation(" ".join(keys), text, None, None) for keys, text in expect]
+            why = f"no affordable exact answer ({solver.size})"
+            return Verdict(name, why_unchecked=why, expectations=unchecked)
+
+    settings = {"method": "both", "precision": None, "trials": trials or _capped_trials(study)}
+    outcome = run_study(study.with_settings(**settings), jobs, backend)
+    comparisons = [
+        Comparison(_place(outcome, table, row, column), cell, p_value(cell))
+        for table, rows in outcome.tables.items()
+        for row in rows
+        for column, cell in row.items()
+        if isinstance(cell, Figure) and cell.trials
+    ]
+    return Verdict(
+        name,
+        outcome,
+        "" if comparisons else "no trial gave an answer",
+        comparisons,
+        rate / max(len(comparisons), 1),  # Bonferroni
+        [_check(outcome, keys, text) for keys, text in expect],
+        _convergence(study, outcome, jobs, backend),
+    )
+
+
+def _capped_trials(study: Study) -> int:
+    trials = study.scenario.trials or DEFAULT_TRIALS
+    seconds = study.kind.sampler(study.scenario).seconds(trials) * len(study.points)
+    if seconds <= SAMPLING_SECONDS:
+        return trials
+    return min(trials, max(10_000, int(float(f"{trials * SAMPLING_SECONDS / seconds:.1g}"))))
+
+
+def _place(outcome: Outcome, table: str, row: Row, column: str) -> str:
+    keys = (f"{key} {row[key]}" for key in outcome.layouts[table].keys)
+    return ", ".join([*[table] * (len(outcome.tables) > 1), *keys]) + f": {column}"
+
+
+def _check(outcome: Outcome, keys: Sequence[str], text: str) -> Expectation:
+    try:
+        table, row, column = _find(outcome, keys)
+    except InputError as error:
+        raise InputError(str(error), "expect", *keys) from None
+    cell, span = row[column], read_span(text)
+    if isinstance(cell, Figure):
+        cell = cell.truth or cell
+    if isinstance(cell, str):
+        raise InputError(f"{column} is text, not a number. Name another column.", "expect", *keys)
+    value = (
+        (cell.value if cell.fraction is None else cell.fraction)
+        if isinstance(cell, Figure)
+        else cell
+    )
+    holds = value is not None and span.low <= Fraction(value) <= span.high
+    return Expectation(_place(outcome, table, row, column), text, cell, holds)
+
+
+def _find(outcome: Outcome, keys: Sequence[str]) -> tuple[str, Row, str]:
+    """The cell that the keys lead to: a table (optional), a row's labels, a column (optional)."""
+    keys, names = list(keys), {squash(name): name for name in outcome.tables}
+    table = names[squash(keys.pop(0))] if squash(keys[0]) in names else next(iter(outcome.tables))
+    rows, layout = outcome.tables[table], outcome.layouts[table]
+    for label in layout.keys:
+        if not keys:
+            raise InputError(
+                f"this needs a row. Put the {label} first, as in {{{rows[0][label]}: ...}}."
+            )
+        wanted = keys.pop(0)
+        found = [row for row in rows if squash(row[label]) == squash(wanted)]
+        found = found or [row for row in rows if squash(wanted) in _texts(row)]
+        if not found:
+            choices = list({str(row[label]): None for row in rows})[:30]
+            raise InputError(f"{table} has no {label} {quote(wanted)}. {suggest(wanted, choices)}")
+        rows = found
+    if len(rows) > 1:
+        raise InputError(f"{len(rows)} rows match. Name the row by its {layout.keys[-1]}.")
+    columns = {squash(name): name for name in rows[0]}
+    wanted = " ".join(keys) or layout.main
+    if squash(wanted) not in columns:
+        raise InputError(
+            f"{table} has no column {quote(wanted)}. {suggest(wanted, [*rows[0]][:30])}"
+        )
+    return table, rows[0], columns[squash(wanted)]
+
+
+def _texts(row: Row) -> Iterator[str]:
+    return (squash(cell) for cell in row.values() if isinstance(cell, str))
+
+
+def _convergence(
+    study: Study, outcome: Outcome, jobs: int | None, backend: str
+) -> Convergence | None:
+    """Follows the main figure that varies most. A shorter run is a prefix of a longer one."""
+    scenario, (table, layout) = outcome.scenario, next(iter(outcome.layouts.items()))
+    labels = study.points[0].labels
+    candidates = [
+        (cell.truth, row)
+        for row in outcome.tables[table]
+        if labels.items() <= row.items()
+        and isinstance(cell := row[layout.main], Figure)
+        and cell.truth
+    ]
+    truth, row = max(candidates, key=lambda it: it[0].law.variance, default=(None, {}))
+    if truth is None or not truth.law.variance:
+        return None
+
+    assert scenario.trials
+    assert scenario.seed is not None
+    sampler, seed = study.kind.sampler(scenario), scenario.seed
+    sizes = [scenario.trials >> halvings for halvings in range(40, 0, -1)]
+    works = [Sampling(sampler, backend, seed, it, likely_trials=it) for it in sizes if it >= 100]
+    complete(works, jobs, scenario.name)
+    cells = [
+        found[layout.main]
+        for work in works
+        for found in study.kind.tables(scenario, work.tally)[table]
+        if all(found[key] == row[key] for key in layout.keys[len(labels) :])
+    ]
+    estimates = [cell for cell in (*cells, row[layout.main]) if isinstance(cell, Figure)]
+    return Convergence(_place(outcome, table, row, layout.main), truth, estimates)
