@@ -1,0 +1,1 @@
+"""Blackjack: the rules of the table and the dealer's odds."""

@@ -1,0 +1,61 @@
+"""The rules of a blackjack table, and how a hand's total is reckoned."""
+
+from typing import Annotated, Literal, get_args
+
+from sim.core.lanes import Word, select
+from sim.engine import values
+from sim.engine.scenario import Section, Switch, read_by
+from sim.errors import InputError, quote
+
+MOST_DECKS = 1_000_000
+
+DoubleOn = Literal["any_two", "hard_9_11", "hard_10_11"]
+Surrender = Literal["none", "late", "early"]
+
+
+def _decks(value: object) -> int | str:
+    if values.squash(values.text(value)) in ("infinite", "infinity", "inf", ".inf", "∞"):
+        return "infinite"
+    try:
+        return values.whole_number(value, 1, MOST_DECKS)
+    except InputError:
+        raise InputError(
+            f"{quote(value)} must be a whole number from 1 to {MOST_DECKS:,}, or infinite."
+        ) from None
+
+
+def _payout(value: object) -> float:
+    payout = values.number(values.text(value).lower().replace(":", "/").replace("to", "/"))
+    if not 0 <= payout <= 100:
+        raise InputError(f"{quote(value)} must be from 0 to 100. Write it like 3:2 or 1.5.")
+    return float(payout)
+
+
+class Rules(Section):
+    decks: Annotated[int | Literal["infinite"], read_by(_decks)] = 6
+    hit_soft_17: Switch = False
+    blackjack_pays: Annotated[float, read_by(_payout)] = 1.5
+    double_on: Annotated[DoubleOn, read_by(values.word, get_args(DoubleOn))] = "any_two"
+    double_after_split: Switch = True
+    max_split_hands: Annotated[int, read_by(values.whole_number, 1, 8)] = 4
+    resplit_aces: Switch = False
+    hit_split_aces: Switch = False
+    surrender: Annotated[
+        Surrender, read_by(values.word, get_args(Surrender), {"no": "none", "false": "none"})
+    ] = "none"
+    peek: Switch = True
+    original_bets_only: Switch = False
+
+
+def is_soft(hard: Word, has_ace: Word) -> Word:
+    """Whether an ace counts 11, given the total with every ace as 1."""
+    return has_ace & (hard < 12)
+
+
+def best_total(hard: Word, has_ace: Word) -> Word:
+    return select(is_soft(hard, has_ace), hard + 10, hard)
+
+
+def dealer_stands(hard: Word, has_ace: Word, hit_soft_17: bool) -> Word:
+    """Whether the dealer draws no more, which is so after a bust too."""
+    return (hard > 16) | is_soft(hard, has_ace) & (hard > (7 if hit_soft_17 else 6))

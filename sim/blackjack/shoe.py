@@ -1,0 +1,63 @@
+"""A shoe as counts by card value: index 0 for aces, 1 for deuces, and 9 for all tens."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, NamedTuple
+
+from sim.blackjack.rules import Rules
+from sim.core.cards import plain
+from sim.engine import values
+from sim.engine.scenario import read_by
+from sim.errors import InputError, quote
+
+NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
+ACE, TEN = 0, 9
+
+_ONE_DECK = (4,) * 9 + (16,)
+_CARD = re.compile(r"(10|[2-9ATJQK])[CDHS]?")
+
+
+def read_cards(value: object) -> tuple[str, ...]:
+    """Card values from a list or from text such as "5 5 K A" or "5h5dKs". Suits are ignored."""
+    names = []
+    for item in values.items(value):
+        for piece in values.items(plain(values.text(item)).upper()):
+            if _CARD.sub("", str(piece)):
+                raise InputError(f"{quote(piece)} is not a card. Write 2 to 10, J, Q, K or A.")
+            names += [rank if rank in NAMES else "10" for rank in _CARD.findall(str(piece))]
+    return tuple(names)
+
+
+CardValues = Annotated[tuple[str, ...], read_by(read_cards)]
+
+
+class Shoe(NamedTuple):
+    counts: tuple[int, ...]
+    is_infinite: bool
+    """Whether the counts are only proportions, which dealing does not change."""
+
+    @classmethod
+    def of(cls, rules: Rules, removed: Iterable[str] = ()) -> "Shoe":
+        if rules.decks == "infinite":
+            return cls(tuple(count // 4 for count in _ONE_DECK), True)
+        removed = list(removed)
+        counts = []
+        for name, each in zip(NAMES, _ONE_DECK, strict=True):
+            held, taken = each * rules.decks, removed.count(name)
+            if taken > held:
+                raise InputError(
+                    f"{taken} cards of value {name} are out, but the shoe has only {held}. "
+                    "Take some off the list, or add decks."
+                )
+            counts.append(held - taken)
+        return cls(tuple(counts), False)
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts)
+
+    def without(self, card: int) -> "Shoe":
+        if self.is_infinite:
+            return self
+        counts = self.counts
+        return Shoe((*counts[:card], counts[card] - 1, *counts[card + 1 :]), False)

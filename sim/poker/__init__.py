@@ -1,0 +1,1 @@
+"""Poker: hand strength, ranges, equity and hand categories."""

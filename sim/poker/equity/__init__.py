@@ -1,0 +1,1 @@
+"""The `equity` kind: each player's share of the pot."""

@@ -1,0 +1,30 @@
+"""Puts the parts of the `equity` kind together."""
+
+from sim.core.cards import card_names, parse_cards
+from sim.engine.kind import Kind
+from sim.errors import shorten
+from sim.poker.equity.dealing import sampler
+from sim.poker.equity.scenario import EquityScenario
+from sim.poker.equity.solving import EquitySolver
+from sim.poker.equity.tables import LAYOUTS, equity_tables
+
+
+def _question(scenario: EquityScenario) -> str:
+    spot = scenario.spot
+    parts = [
+        f"Equity in {spot.game.title}: " + " v ".join(shorten(it.text, 30) for it in spot.players)
+    ]
+    parts += [f"board {card_names(spot.board, ' ')}"] * bool(spot.board)
+    parts += [f"dead {card_names(parse_cards(scenario.dead), ' ')}"] * bool(scenario.dead)
+    parts += ["trips beat a straight"] * scenario.trips_beat_straight
+    return "; ".join(parts)
+
+
+KIND = Kind(
+    EquityScenario,
+    lambda scenario: sampler(scenario.spot, scenario.question),
+    lambda scenario: EquitySolver(scenario.spot, scenario.question),
+    equity_tables,
+    _question,
+    LAYOUTS,
+)

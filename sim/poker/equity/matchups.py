@@ -1,0 +1,73 @@
+"""Lists the ways to deal what comes before the runout, in slices."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from sim.core.cards import cards_in, mask_of
+from sim.core.masks import subsets
+from sim.core.program import Array
+from sim.poker.equity.joining import Group, join_ranges, legal_share, product
+from sim.poker.equity.spot import Spot
+from sim.poker.symmetry import Symmetry
+
+
+class Matchups:
+    """A matchup has a mask for each player, and then one for each set of early board cards.
+
+    Candidates are numbered through every pick from each group of ranges and every set of live
+    cards for each other place. Those that use a card twice are dropped.
+    """
+
+    def __init__(self, spot: Spot, random_cards: Sequence[int]) -> None:
+        """`random_cards` is how many cards each place takes from those that are live."""
+        self._spot, self._live = spot, cards_in(spot.live)
+        self.groups: list[Group] = join_ranges(spot, may_shuffle=False)
+        self._fills = [(place, size) for place, size in enumerate(random_cards) if size]
+        early = len(random_cards) - len(spot.players)
+        self._known = np.array([it.known for it in spot.players] + [0] * early, np.uint64)
+        self._sizes = [len(group.hands) for group in self.groups]
+        self._sizes += [math.comb(len(self._live), size) for _, size in self._fills]
+        self.candidates = math.prod(self._sizes)
+
+    @cached_property
+    def legal(self) -> float:
+        """About how many of the candidates are legal."""
+        share = max(legal_share(self.groups, weighted=False), 1e-9)
+        count = math.prod(map(float, self._sizes[: len(self.groups)])) * share
+        left = len(self._live) - len(self._spot.choosers) * self._spot.game.hole
+        for _, size in self._fills:
+            count, left = count * math.comb(left, size), left - size
+        return count
+
+    @cached_property
+    def symmetry(self) -> Symmetry:
+        if self.candidates == 1:
+            return Symmetry(((0,), (1,), (2,), (3,)))
+        spot, one = self._spot, np.ones(1)
+        fixed = [spot.live, mask_of(spot.board), mask_of(spot.board[:3])]
+        tables = [(np.array([mask], np.uint64), one) for mask in fixed]
+        return Symmetry.of(tables + [(it.hands, it.weights) for it in spot.players])
+
+    def between(self, start: int, end: int) -> tuple[Array, Array]:
+        """The legal matchups among these candidates, merged by symmetry, and their weights."""
+        numbers = np.arange(start, min(end, self.candidates))
+        picks = np.unravel_index(numbers, [*self._sizes, 1])
+        masks = np.tile(self._known, (len(numbers), 1))
+        for group, pick in zip(self.groups, picks, strict=False):
+            masks[:, group.seats] = group.hands[pick]
+        for (place, size), pick in zip(self._fills, picks[len(self.groups) :], strict=False):
+            masks[:, place] |= subsets(self._live, size, pick)
+
+        used, clashes = np.zeros((2, len(numbers)), np.uint64)
+        for column in masks.T:
+            clashes |= used & column
+            used |= column
+        legal = np.flatnonzero(clashes == 0)
+        weights = self.symmetry.stands_for(masks[legal])
+        kept, weights = legal[weights != 0], weights[weights != 0]
+        for group, pick in zip(self.groups, picks, strict=False):
+            weights = product(weights, group.weights[pick[kept]])
+        return masks[kept], weights

@@ -1,0 +1,127 @@
+"""The keys of an `equity` scenario."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from sim.core.cards import parse_cards
+from sim.engine import values
+from sim.engine.scenario import Cards, Scenario, Switch, read_by
+from sim.errors import InputError, quote, under
+from sim.poker.equity.counting import Question
+from sim.poker.equity.spot import Spot, seat_players
+from sim.poker.games import Game, game_name, game_named
+from sim.poker.ranges.weighted import Range, read_range
+
+BREAKDOWNS = ("hand", "next-card", "category", "flop")
+
+
+def _players(value: object) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        raise InputError("expected a list, as in [AhKh, QsQd].")
+    if not isinstance(value, list | tuple):
+        value = re.split(r"(?i)\s(?:vs?\.?|versus)\s", values.text(value))
+    texts = []
+    for seat, player in enumerate(value):
+        with under(seat):
+            pieces = player if isinstance(player, list | tuple) else [player]
+            texts.append(",".join(map(_range_item, pieces)))
+    return tuple(texts)
+
+
+def _range_item(value: object) -> str:
+    if isinstance(value, Mapping):  # YAML reads "AKs: 0.5" as a key and a value
+        return ",".join(f"{hands}:{values.text(weight)}" for hands, weight in value.items())
+    return "" if value is None else values.text(value)
+
+
+def _breakdowns(value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = re.sub(r"(?i)next card", "next-card", value)
+    wanted = {values.word(item, BREAKDOWNS) for item in values.items(value)}
+    return tuple(name for name in BREAKDOWNS if name in wanted)
+
+
+def _amount(value: object) -> float:
+    spelling = values.text(value)
+    amount = values.number(spelling.strip("$€£ "))
+    if not 0 < amount < 10**15 or spelling.endswith("%"):
+        raise InputError(f"{quote(value)} must be an amount above 0, as in 150.")
+    return float(amount)
+
+
+class EquityScenario(Scenario):
+    game: Annotated[str, read_by(game_name)] = "holdem"
+    players: Annotated[tuple[str, ...], read_by(_players)]
+    opponents: Annotated[int, read_by(values.whole_number, 0, 100)] = 0
+    """Further players, with random cards."""
+    board: Cards = ""
+    dead: Cards = ""
+    by: Annotated[tuple[str, ...], read_by(_breakdowns)] = ()
+    trips_beat_straight: Switch = False
+    pot: Annotated[float | None, read_by(_amount)] = None
+    call: Annotated[float | None, read_by(_amount)] = None
+
+    @cached_property
+    def spot(self) -> Spot:
+        with under("trips_beat_straight"):
+            game = game_named(self.game, trips_beat_straight=self.trips_beat_straight)
+        texts = [*self.players, *["random"] * self.opponents]
+        with under("players"):
+            _check_table_size(game, len(texts))
+        ranges: dict[str, Range] = {}
+        for seat, text in enumerate(texts):
+            with under("players", seat):
+                ranges[text] = ranges.get(text) or read_range(text, game)
+        players = [ranges[text] for text in texts]
+        return seat_players(game, players, parse_cards(self.board), parse_cards(self.dead))
+
+    @cached_property
+    def question(self) -> Question:
+        players = self.spot.players
+        studied = [seat for seat, it in enumerate(players) if seat == 0 or it.text != "random"]
+        if "flop" not in self.by:
+            studied = [seat for seat in studied if players[seat].known.bit_count() < 2]
+        if not {"hand", "flop"} & {*self.by}:
+            studied = []
+        return Question(self.spot.game, len(players), len(self.spot.board), self.by, (*studied,))
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        spot = self.spot
+        with under("by"):
+            _check_breakdowns(self.question)
+        if (self.pot is None) != (self.call is None):
+            missing, given = ("pot", "call") if self.pot is None else ("call", "pot")
+            raise InputError(f"pot odds need both pot and call. Give {missing} too.", given)
+        # Keep the standard spellings, which only the game's range reader knows.
+        self.__dict__["players"] = tuple(it.text for it in spot.players[: len(self.players)])
+        return self
+
+
+def _check_table_size(game: Game, players: int) -> None:
+    if players < 2:
+        raise InputError(
+            "equity needs two players or more, as in [AhKh, QsQd]. For an unknown hand, add random."
+        )
+    if players > game.most_players:
+        raise InputError(
+            f"the deck can seat {game.most_players} players in {game.title}, not {players}. "
+            "Drop some."
+        )
+
+
+def _check_breakdowns(question: Question) -> None:
+    game, by = question.game, question.by
+    for name in ("hand", "flop"):
+        if name in by and game.hole != 2:
+            raise InputError(
+                f"{name} is for games with two hole cards, not {game.title}. Try category."
+            )
+    if "hand" in by and not question.studied:
+        raise InputError("hand breaks down a range, and no player has one. Give one, as in QQ+,AK.")
+    if "next-card" in by and question.known_board not in (3, 4):
+        raise InputError("next-card looks at the turn or the river. Give a board of 3 or 4 cards.")

@@ -1,0 +1,83 @@
+"""A spot: the game, the players' ranges and the cards already out, checked against each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.core.cards import Claims, cards_in
+from sim.errors import InputError, shorten, under
+from sim.poker.games import Game
+from sim.poker.ranges.weighted import Range
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    game: Game
+    players: tuple[Range, ...]
+    """No hand in them holds a card that is known to be elsewhere."""
+    board: tuple[int, ...]
+    live: int
+    """The mask of the cards whose place is unknown."""
+
+    @property
+    def choosers(self) -> list[int]:
+        """The seats that pick from a list of hands."""
+        return [seat for seat, player in enumerate(self.players) if player.is_choice]
+
+    def clash(self, seats: Sequence[int], cause: str, way_out: str) -> InputError:
+        ranges = "; ".join(shorten(self.players[seat].text, 30) for seat in sorted(seats))
+        numbers = ", ".join(str(seat + 1) for seat in sorted(seats))
+        return InputError(
+            f"the ranges of players {numbers} ({ranges}) {cause}. {way_out}", "players"
+        )
+
+    def impossible(self, seats: Sequence[int]) -> InputError:
+        return self.clash(
+            seats,
+            "cannot all be dealt without using a card twice",
+            "Widen a range or drop a player.",
+        )
+
+
+def seat_players(
+    game: Game, players: Sequence[Range], board: Sequence[int], dead: Sequence[int]
+) -> Spot:
+    claims = Claims()
+    for seat, player in enumerate(players):
+        with under("players", seat):
+            claims.claim(cards_in(player.known), f"in player {seat + 1}'s hand")
+    with under("board"):
+        game.check_board(board)
+        game.check_in_deck(board)
+        claims.claim(board, "on the board")
+    with under("dead"):
+        game.check_in_deck(dead)
+        claims.claim(dead, "dead")
+        spare = len(game.deck) - game.board - game.hole * len(players)
+        if len(dead) > spare:
+            raise InputError(
+                f"{len(players)} players leave {spare} cards spare, but {len(dead)} are dead. "
+                "List fewer dead cards or fewer players."
+            )
+
+    # A range can narrow to known cards, which then block the other ranges in turn.
+    players, taken, settled = list(players), claims.mask, -1
+    while taken != settled:
+        settled = taken
+        for seat, player in enumerate(players):
+            with under("players", seat):
+                players[seat] = player.without(taken, game)
+            taken |= players[seat].known
+    spot = Spot(game, tuple(players), tuple(board), game.live_cards(taken))
+    _check_enough_cards(spot)
+    return spot
+
+
+def _check_enough_cards(spot: Spot) -> None:
+    """Refuse ranges that all draw on too few cards, as three players on AA do."""
+    cards = {seat: int(np.bitwise_or.reduce(spot.players[seat].hands)) for seat in spot.choosers}
+    for pool in cards.values():
+        within = [seat for seat, some in cards.items() if some | pool == pool]
+        if len(within) * spot.game.hole > pool.bit_count():
+            raise spot.impossible(within)

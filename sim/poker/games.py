@@ -1,0 +1,120 @@
+"""The poker variants, each a declaration over shared parts."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from sim.core.cards import DECK, RANKS, card_name, mask_of
+from sim.core.lanes import Word
+from sim.engine import values
+from sim.errors import InputError
+from sim.poker.holding import Card
+from sim.poker.lowball import qualifying_low, razz, reversed_order
+from sim.poker.omaha import omaha_high, omaha_low
+from sim.poker.strength import STANDARD, Category, Ranking, Strength, best_five
+
+Ranker = Callable[[Sequence[Card], Sequence[Card], Ranking], Strength]
+
+
+class Game(NamedTuple):
+    title: str
+    hole: int
+    """Cards in each player's own hand."""
+    board: int = 0
+    main: Ranker = best_five
+    """Decides the pot, or its high half."""
+    low: Ranker | None = None
+    """Decides the low half, if any hand qualifies."""
+    ranking: Ranking = STANDARD
+
+    @property
+    def deck(self) -> range:
+        return DECK[4 * self.ranking.lowest_rank :]
+
+    @property
+    def uses_two(self) -> bool:
+        """Whether a hand is exactly two of a player's cards and three of the board's."""
+        return self.main is omaha_high
+
+    @property
+    def is_lowball(self) -> bool:
+        return self.main is razz
+
+    @property
+    def most_players(self) -> int:
+        return (len(self.deck) - self.board) // self.hole
+
+    def category(self, strength: Strength) -> Word:
+        return self.ranking.category(reversed_order(strength) if self.is_lowball else strength)
+
+    def live_cards(self, taken: int) -> int:
+        """The mask of the deck without those in the mask `taken`."""
+        return mask_of(self.deck) & ~taken
+
+    def check_in_deck(self, cards: Sequence[int]) -> None:
+        for card in cards:
+            if card not in self.deck:
+                raise self.no_such(card_name(card))
+
+    def check_board(self, cards: Sequence[int]) -> None:
+        if cards and not self.board:
+            raise InputError(
+                f"{self.title} has no board. Give each player their own cards, and list other "
+                "cards that were seen under dead."
+            )
+        if len(cards) > self.board:
+            raise InputError(
+                f"a board has at most {self.board} cards, not {len(cards)}. Remove some."
+            )
+
+    def no_such(self, what: str) -> InputError:
+        lowest = RANKS[self.ranking.lowest_rank]
+        return InputError(f"{self.title} has no {what}. Its cards run from {lowest} to ace.")
+
+
+def _swapped(ranking: Ranking, one: Category, other: Category) -> Ranking:
+    swap = {one: other, other: one}
+    return ranking._replace(order=tuple(swap.get(it, it) for it in ranking.order))
+
+
+_SHORT_DECK = _swapped(Ranking(lowest_rank=4), Category.flush, Category.full_house)
+
+GAMES = {
+    "holdem": Game("hold'em", 2, 5),
+    "omaha": Game("Omaha", 4, 5, omaha_high),
+    "omaha5": Game("five-card Omaha", 5, 5, omaha_high),
+    "omaha6": Game("six-card Omaha", 6, 5, omaha_high),
+    "omaha-hilo": Game("Omaha hi-lo", 4, 5, omaha_high, omaha_low),
+    "shortdeck": Game("short deck", 2, 5, ranking=_SHORT_DECK),
+    "stud": Game("seven-card stud", 7),
+    "stud-hilo": Game("stud hi-lo", 7, low=qualifying_low),
+    "razz": Game("razz", 7, main=razz),
+    "five-card": Game("five-card showdown", 5),
+}
+
+_ALIASES = {
+    "holdem": ("texas holdem", "nlhe", "no limit holdem"),
+    "omaha": ("plo", "plo4", "omaha4"),
+    "omaha5": ("plo5",),
+    "omaha6": ("plo6",),
+    "omaha-hilo": ("omaha8", "plo8", "o8", "omaha high low"),
+    "shortdeck": ("6+", "six plus", "short deck holdem"),
+    "stud": ("seven card stud", "7 card stud"),
+    "stud-hilo": ("stud8", "stud high low"),
+    "five-card": ("5 card",),
+}
+
+
+def game_name(value: object) -> str:
+    return values.word(value, GAMES, {it: name for name, some in _ALIASES.items() for it in some})
+
+
+def game_named(name: str, *, wheel: bool = True, trips_beat_straight: bool = False) -> Game:
+    game = GAMES[name]
+    ranking = game.ranking._replace(wheel=wheel)
+    if trips_beat_straight:
+        if ranking.lowest_rank == 0:
+            raise InputError(
+                f"trips beat a straight only in short deck, not in {game.title}. Leave it out."
+            )
+        ranking = _swapped(ranking, Category.three_of_a_kind, Category.straight)
+    return game._replace(ranking=ranking)

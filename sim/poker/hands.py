@@ -1,0 +1,122 @@
+"""The `hands` kind: the chance of each category in five to seven cards."""
+
+import math
+from typing import Annotated, NamedTuple, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from sim.core.cards import DECK, card_names, mask_of, parse_cards
+from sim.core.dealing import deal
+from sim.core.grid import Cell, Grid
+from sim.core.lanes import Word
+from sim.core.program import Counter, Counts
+from sim.core.sampling import LaneSampler, Step
+from sim.engine import values
+from sim.engine.figures import Row, Tables
+from sim.engine.kind import Kind, Layout
+from sim.engine.scenario import Cards, Scenario, Switch, read_by
+from sim.engine.tally import Tally
+from sim.errors import InputError
+from sim.poker import runouts
+from sim.poker.holding import Card, card_of, without_suits
+from sim.poker.strength import Category, Ranking, best_five
+
+
+class HandsScenario(Scenario):
+    cards: Annotated[int, read_by(values.whole_number, 5, 7)] = 5
+    known: Cards = ""
+    wheel: Switch = True
+
+    @model_validator(mode="after")
+    def _check_known(self) -> Self:
+        if (count := len(parse_cards(self.known))) > self.cards:
+            raise InputError(
+                f"{count} cards are known, but the hand has {self.cards} with those included. "
+                "Raise cards, or list fewer.",
+                "known",
+            )
+        return self
+
+
+class _Shape(NamedTuple):
+    known: int
+    to_come: int
+    ranking: Ranking
+
+
+def _shape(scenario: HandsScenario) -> tuple[_Shape, list[int]]:
+    known = sorted(parse_cards(scenario.known))
+    return _Shape(len(known), scenario.cards - len(known), Ranking(wheel=scenario.wheel)), known
+
+
+def _count(counter: Counter, cards: list[Card], ranking: Ranking, ways: Word | None = None) -> None:
+    category = ranking.category(best_five(cards, (), ranking))
+    for each in Category:
+        counter.add(each, when=category == each, amount=ways)
+
+
+def _deal_hand(step: Step, shape: _Shape) -> None:
+    known = step.values("known", shape.known)
+    cards = [card_of(card) for card in known + deal(step, shape.to_come, len(DECK), known)]
+    _count(step.counter("categories", len(Category)), cards, shape.ranking)
+
+
+def _sampler(scenario: HandsScenario) -> LaneSampler:
+    shape, known = _shape(scenario)
+    return LaneSampler(_deal_hand, shape, {"known": known})
+
+
+def _finish_hand(cell: Cell, shape: _Shape) -> None:
+    row = cell.row(runouts.ROW_FIELDS + shape.known)
+    coming, ways = runouts.runout(cell, row, shape.to_come)
+    cards = [*map(card_of, row[runouts.ROW_FIELDS :]), *coming]
+    for prefix, seen in ((runouts.PLAIN, without_suits(cards)), (runouts.SUITED, cards)):
+        _count(cell.counter(f"{prefix}categories", len(Category)), seen, shape.ranking, ways)
+
+
+class _Solver:
+    def __init__(self, scenario: HandsScenario) -> None:
+        shape, known = _shape(scenario)
+        self._to_come = shape.to_come
+        self._grid = Grid(_finish_hand, shape, {})
+        self._rows = runouts.Rows(
+            np.array([known], np.uint16),
+            np.ones(1, np.int64),
+            np.array([mask_of(DECK) ^ mask_of(known)], np.uint64),
+            5 - np.bincount([card % 4 for card in known], minlength=4)[None],
+        )
+        self._terms = [None, *range(shape.to_come + 1)]
+        self._cells = runouts.cells(shape.to_come, self._rows.needed[0], 0)
+        self.seconds = self._grid.seconds(self._cells)
+        self.size = f"{math.comb(len(DECK) - shape.known, shape.to_come):,} hands"
+
+    def prepare(self, backend: str) -> int:
+        self._grid.prepare(backend, self._cells)
+        return len(self._terms)
+
+    def solve(self, part: int) -> Counts:
+        return runouts.count_runouts(self._grid, self._rows, self._to_come, self._terms[part], 0)
+
+
+def _tables(scenario: HandsScenario, tally: Tally) -> Tables:
+    counts = tally.counts["categories"]
+    rows: list[Row] = [
+        {"category": category.name, "probability": tally.chance(count, counts.sum())}
+        | ({"count": count} if tally.exact else {})
+        for category, count in zip(Category, counts, strict=True)
+    ]
+    return {"categories": rows}
+
+
+def _question(scenario: HandsScenario) -> str:
+    known = card_names(parse_cards(scenario.known), " ")
+    return (
+        f"The best poker hand in {scenario.cards} cards"
+        + f", of which {known} are known" * bool(known)
+        + ", with aces never low" * (not scenario.wheel)
+    )
+
+
+_LAYOUTS = {"categories": Layout(("category",), "probability")}
+KIND = Kind(HandsScenario, _sampler, _Solver, _tables, _question, _LAYOUTS)

@@ -1,0 +1,1 @@
+"""Ranges: what a player may hold, and how likely each hand is."""

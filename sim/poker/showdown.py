@@ -1,0 +1,154 @@
+"""Ranks one hand, or settles a showdown between several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from sim.core.cards import Claims, card_names, parse_cards
+from sim.errors import InputError
+from sim.poker.best_hand import BestHand, best_hand, best_low
+from sim.poker.games import GAMES, Game, game_name, game_named
+from sim.poker.pots import Pot, winners
+from sim.poker.strength import Strength
+from sim.version import FORMAT
+
+CardsGiven = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class RankedHand:
+    """The best five of some cards."""
+
+    best: BestHand
+    low: BestHand | None
+    is_split: bool
+    code: int | None
+    """The 24-bit code, for exactly five cards under the usual order of hands."""
+
+    @property
+    def category(self) -> str:
+        return self.best.category
+
+    @property
+    def cards(self) -> list[str]:
+        return self.best.cards
+
+    @property
+    def ranks(self) -> str:
+        return self.best.ranks
+
+    @property
+    def kickers(self) -> str:
+        return self.best.kickers
+
+    @property
+    def description(self) -> str:
+        return self.best.description
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {"format": FORMAT, **self.best.to_dict()}
+        if self.code is not None:
+            fields["code"] = self.code
+        if self.is_split:
+            fields["low"] = self.low and self.low.to_dict()
+        return fields
+
+    def __repr__(self) -> str:
+        return f"<{' '.join(self.cards)}: {self.description}>"
+
+
+@dataclass(frozen=True)
+class Showdown:
+    """Who takes the pot, and why. Seats count from 1."""
+
+    hands: list[RankedHand]
+    winners: list[int]
+    """Of the pot, or of its high half."""
+    low_winners: list[int]
+    shares: list[Fraction]
+    reason: str
+
+    def to_dict(self) -> dict[str, Any]:
+        low = {"low_winners": list(self.low_winners)} if self.hands[0].is_split else {}
+        return {
+            "format": FORMAT,
+            "winners": list(self.winners),
+            **low,
+            "shares": [float(share) for share in self.shares],
+            "reason": self.reason,
+            "hands": [hand.to_dict() for hand in self.hands],
+        }
+
+
+def read_showdown(
+    hands: Sequence[CardsGiven],
+    board: CardsGiven,
+    game: str,
+    *,
+    wheel: bool,
+    trips_beat_straight: bool,
+) -> Showdown:
+    """Checks hands as users give them, and settles them."""
+    place = "game"
+    try:
+        rules = game_named(game_name(game), wheel=wheel, trips_beat_straight=trips_beat_straight)
+        place, claims = "board", Claims()
+        shared = parse_cards(board or "")
+        rules.check_board(shared)
+        rules.check_in_deck(shared)
+        claims.claim(shared, "on the board")
+        held = []
+        for seat, hand in enumerate(hands, start=1):
+            place = f"hand {seat}" if len(hands) > 1 else "cards"
+            held.append(parse_cards(hand))
+            claims.claim(held[-1], f"in hand {seat}")
+            _check_hand(rules, held[-1], shared)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    return settle(rules, held, shared)
+
+
+def _check_hand(game: Game, hand: Sequence[int], board: Sequence[int]) -> None:
+    game.check_in_deck(hand)
+    given = card_names(hand, " ") or "nothing"
+    if game.uses_two and (len(hand) != game.hole or len(board) < 3):
+        raise InputError(
+            f"{game.title} needs {game.hole} cards in a hand and a board of 3 to 5, but got "
+            f"{given} and a board of {len(board)}. Give the board apart, with --board."
+        )
+    if (count := len(hand) + len(board)) < 5:
+        with_board = " with the board" * bool(board)
+        raise InputError(f"too few cards: {given} is {count}{with_board}. A poker hand needs five.")
+
+
+def settle(game: Game, hands: Sequence[Sequence[int]], board: Sequence[int]) -> Showdown:
+    ranked = [_ranked(game, hand, board) for hand in hands]
+    highs = [hand.best.strength for hand in ranked]
+    lows = [hand.low.strength if hand.low else Strength(0) for hand in ranked]
+    pot = Pot(len(hands), game.low is not None)
+    outcomes, _ = pot.outcomes(highs, lows)
+    shares = [Fraction(pot.shares[it], pot.unit) for it in outcomes if isinstance(it, int)]
+    high_seats, low_seats = (
+        [seat for seat, wins in enumerate(winners(strengths), start=1) if wins]
+        for strengths in (highs, lows)
+    )
+    low_seats = [seat for seat in low_seats if ranked[seat - 1].low]
+    return Showdown(ranked, high_seats, low_seats, shares, _reason([it.best for it in ranked]))
+
+
+def _ranked(game: Game, hand: Sequence[int], board: Sequence[int]) -> RankedHand:
+    best = best_hand(game, hand, board)
+    is_usual = game.ranking.order == GAMES["holdem"].ranking.order and not game.is_lowball
+    code = best.code if is_usual and len(hand) == 5 and not board else None
+    low = best_low(game, hand, board) if game.low else None
+    return RankedHand(best, low, game.low is not None, code)
+
+
+def _reason(hands: Sequence[BestHand]) -> str:
+    best, *others = sorted(hands, key=lambda hand: hand.strength, reverse=True)
+    if not others:
+        return ""
+    if others[0].strength == best.strength:
+        return "equal ranks: suits never break ties"
+    return best.what_beats(others[0])

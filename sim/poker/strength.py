@@ -1,0 +1,140 @@
+"""The strength of the best five of up to seven cards, with no branch and no table."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from sim.core.bits import drop_lowest, drop_lowest_but_one
+from sim.core.lanes import Word, maximum, negate, resize, select
+from sim.poker.holding import ACE, Card, Ranks, Suited, long_suit
+
+
+class Category(IntEnum):
+    high_card = 0
+    pair = 1
+    two_pair = 2
+    three_of_a_kind = 3
+    straight = 4
+    flush = 5
+    full_house = 6
+    four_of_a_kind = 7
+    straight_flush = 8
+    royal_flush = 9
+
+
+RANK_BITS = 13
+ALL_RANKS = (1 << RANK_BITS) - 1
+
+
+class Strength(NamedTuple):
+    """Two 16-bit words that order hands: the greater `major` wins, then the greater `minor`.
+
+    `major` is a tier (3 bits) above the mask of the deciding ranks, and `minor` is the mask of
+    the kickers. A high card is a pair with no deciding rank, which fits nine categories into
+    eight tiers. A straight's deciding rank is its top card.
+    """
+
+    major: Word
+    minor: Word = 0
+
+    def beats(self, other: "Strength") -> Word:
+        return (self.major > other.major) | (self.major == other.major) & (self.minor > other.minor)
+
+    def where(self, flag: Word) -> "Strength":
+        """This strength where the flag is set, and less than any hand's elsewhere."""
+        return Strength(select(flag, self.major, 0), self.minor & select(flag, 0xFFFF, 0))
+
+
+def stronger(one: Strength, other: Strength) -> Strength:
+    return Strength(
+        maximum(one.major, other.major), select(one.beats(other), one.minor, other.minor)
+    )
+
+
+class Ranking(NamedTuple):
+    """A house's order of hands."""
+
+    order: tuple[Category, ...] = tuple(Category)[Category.pair : Category.royal_flush]
+    """The eight tiers, weakest first."""
+    lowest_rank: int = 0
+    wheel: bool = True
+    """Whether an ace also plays below the lowest rank."""
+
+    def tier(self, category: Category) -> int:
+        return self.order.index(category) << RANK_BITS
+
+    def with_low_ace(self, ranks: Word) -> Word:
+        """The ranks moved up one bit, to leave room for an ace below the lowest."""
+        low_ace = (ranks >> 12) << self.lowest_rank if self.wheel else 0
+        return (ranks << 1) | low_ace
+
+    def straight_tops(self, ranks: Word) -> Word:
+        """The top card of every straight in a mask of ranks."""
+        ranks = self.with_low_ace(ranks)
+        twos = ranks & (ranks << 1)
+        return (twos & (twos << 2) & (ranks << 4)) >> 1
+
+    def category(self, strength: Strength) -> Word:
+        tier = strength.major >> RANK_BITS
+        category = tier + 1
+        for position, actual in enumerate(self.order):
+            if actual != position + 1:
+                category = select(tier == position, int(actual), category)
+        is_royal = strength.major == self.tier(Category.straight_flush) | ACE
+        return category + resize(is_royal, 16) - resize(strength.major == 0, 16)
+
+
+STANDARD = Ranking()
+
+
+def best_five(hand: Sequence[Card], board: Sequence[Card], ranking: Ranking) -> Strength:
+    """The strength of five to seven cards, split between a hand and a shared board.
+
+    The board's part is the same for every player, so a program computes it once.
+    """
+    spare = len(hand) + len(board) - 5
+    ranks = Ranks().plus(board).plus(hand)
+    if len(board) == 5:
+        suited = long_suit(board, 5 - len(hand)).plus(hand)
+    else:
+        suited = long_suit([*board, *hand], 5)
+
+    groups = by_groups(ranks, spare, ranking)
+    runs = _by_runs(ranks, suited, spare, ranking)
+    return Strength(maximum(groups.major, runs), select(runs > groups.major, 0, groups.minor))
+
+
+def by_groups(ranks: Ranks, spare: int, ranking: Ranking) -> Strength:
+    """The best hand that is no straight or flush, with `spare` cards left over."""
+    once, twice, thrice, four_times = ranks
+    later_pairs = drop_lowest(twice)
+    has_two_pairs, has_trips, has_quads = later_pairs != 0, thrice != 0, four_times != 0
+    is_full = has_trips & has_two_pairs & negate(has_quads)
+
+    pairs = select(drop_lowest(later_pairs) != 0, later_pairs, twice) if spare else twice
+    trips = drop_lowest_but_one(thrice, min(spare, 1))
+    deciding = select(has_quads, four_times, select(has_trips, trips, pairs))
+
+    # Each spare card costs the lowest kicker. Where spare cards pair up there are fewer ranks
+    # to lose, and in all those hands just one kicker plays.
+    kickers = drop_lowest_but_one(select(is_full, twice, once) ^ deciding, spare)
+
+    tier = select(has_two_pairs, ranking.tier(Category.two_pair), 0)
+    tier = select(has_trips, ranking.tier(Category.three_of_a_kind), tier)
+    tier = select(is_full, ranking.tier(Category.full_house), tier)
+    tier = select(has_quads, ranking.tier(Category.four_of_a_kind), tier)
+    return Strength(tier | deciding, kickers)
+
+
+def _by_runs(ranks: Ranks, suited: Suited, spare: int, ranking: Ranking) -> Word:
+    """The major word of the best straight, flush or straight flush, or 0."""
+    is_flush = suited.size > 4
+    flush = suited.ranks
+    for extra in range(spare):
+        flush = select(suited.size > 5 + extra, drop_lowest(flush), flush)
+
+    # Beside a flush, only a straight in that suit matters.
+    tops = ranking.straight_tops(select(is_flush, suited.ranks, ranks.once))
+    top = tops & ~(tops >> 1)  # seven cards hold one run at most, so its tops are adjacent
+    tier = select(is_flush, ranking.tier(Category.straight_flush), ranking.tier(Category.straight))
+    return select(top != 0, tier | top, select(is_flush, ranking.tier(Category.flush) | flush, 0))

@@ -1,0 +1,67 @@
+"""Merges deals that differ only by the names of their suits."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.core.masks import in_suit, with_suits_renamed
+from sim.core.program import Array
+
+
+class Symmetry(NamedTuple):
+    alike: tuple[tuple[int, ...], ...]
+    """Sets of suits that can be exchanged without changing the question."""
+
+    @classmethod
+    def of(cls, tables: Sequence[tuple[Array, Array]]) -> "Symmetry":
+        """The symmetry shared by tables of ascending masks, each with its weights."""
+        sets: list[list[int]] = []
+        for suit in range(4):
+            home = next((it for it in sets if _can_swap(tables, it[0], suit)), None)
+            if home is None:
+                sets.append(home := [])
+            home.append(suit)
+        return cls(tuple(map(tuple, sets)))
+
+    @property
+    def order(self) -> int:
+        return math.prod(math.factorial(len(suits)) for suits in self.alike)
+
+    def renamings(self) -> Iterator[list[int]]:
+        """Each allowed renaming, as the new name of every suit."""
+        old = list(itertools.chain(*self.alike))
+        for new in itertools.product(*map(itertools.permutations, self.alike)):
+            renamed = dict(zip(old, itertools.chain(*new), strict=True))
+            yield [renamed[suit] for suit in range(4)]
+
+    def stands_for(self, deals: Array) -> Array:
+        """How many deals each one stands for, or 0 where another stands for it.
+
+        A deal is a row of masks. Of those that differ only by suit names, the one whose alike
+        suits hold their cards in descending order is kept.
+        """
+        copies = np.full(len(deals), self.order)
+        for suits in self.alike:
+            run = np.ones(len(deals), np.int64)
+            for suit, following in itertools.pairwise(suits):
+                is_equal, is_ordered = np.ones((2, len(deals)), bool)
+                for masks in deals.T:
+                    these, those = in_suit(masks, suit), in_suit(masks, following)
+                    is_ordered &= ~is_equal | (these >= those)
+                    is_equal &= these == those
+                run = run * is_equal + 1
+                copies = copies * is_ordered // run
+        return copies
+
+
+def _can_swap(tables: Sequence[tuple[Array, Array]], one: int, other: int) -> bool:
+    swap = [{one: other, other: one}.get(suit, suit) for suit in range(4)]
+    for masks, weights in tables:
+        swapped = with_suits_renamed(masks, swap)
+        order = np.argsort(swapped)
+        if (swapped[order] != masks).any() or (weights[order] != weights).any():
+            return False
+    return True
