@@ -1,0 +1,68 @@
+"""Starts the program, and turns whatever goes wrong into one message and an exit status."""
+
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from sim.cli import scenarios, showdowns, validate
+from sim.errors import InputError, InputWarning
+from sim.report.text import printable
+from sim.version import VERSION
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Odds for card games, by Monte Carlo and exactly.\n\nTry: sim equity AhKh QsQd",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    scenarios.run,
+    scenarios.equity,
+    validate.validate,
+    showdowns.rank,
+    showdowns.compare,
+    scenarios.new,
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"cardsim {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # No linear algebra is done, and starting OpenBLAS's threads slows the import of NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    said: set[str] = set()
+
+    def note(message: Warning | str, *details: object, **more: object) -> None:
+        if str(message) not in said:
+            said.add(str(message))
+            print(f"note: {printable(str(message))}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = note
+        try:
+            app(prog_name="sim")
+        except InputError as error:
+            print(printable(str(error)), file=sys.stderr)
+            sys.exit(BAD_INPUT)

@@ -1,0 +1,38 @@
+"""Options that several commands share. Values stay text until the scenario reads them."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def text_option(flag: str, metavar: str, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, show_default=False)
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Jobs = Annotated[str | None, text_option("--jobs", "N", "Cores to use. The default is all.")]
+Backend = Annotated[
+    str, text_option("--backend", "NAME", "auto, numpy or cpu. All give the same tables.")
+]
+Trials = Annotated[str | None, text_option("--trials", "N", "Trials to deal, such as 1e6 or 10M.")]
+Precision = Annotated[
+    str | None, text_option("--precision", "P", "Stop at this 95% margin, such as 0.01%.")
+]
+Seed = Annotated[str | None, text_option("--seed", "S", "The same seed gives the same tables.")]
+Method = Annotated[str | None, text_option("--method", "M", "auto, sample, exact or both.")]
+Out = Annotated[
+    str, text_option("--out", "DIR", "Where result folders go. The default is results.")
+]
+Board = Annotated[str, text_option("--board", "CARDS", "Shared cards, such as Qh7h2c.")]
+Game = Annotated[
+    str,
+    text_option(
+        "--game",
+        "GAME",
+        "holdem (the default), omaha, omaha5, omaha6, omaha-hilo, shortdeck, stud, stud-hilo, "
+        "razz or five-card.",
+    ),
+]
+TripsBeatStraight = Annotated[
+    bool, typer.Option("--trips-beat-straight", help="The other ranking of short deck.")
+]

@@ -1,0 +1,133 @@
+"""`sim rank` and `sim compare`."""
+
+from collections.abc import Sequence
+from json import dumps
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import typer
+
+from sim import api
+from sim.cli import options
+
+if TYPE_CHECKING:
+    from sim.poker.showdown import RankedHand, Showdown
+
+NoWheel = Annotated[
+    bool, typer.Option("--no-wheel", help="The house rule that an ace is never low.")
+]
+
+
+class _Column(NamedTuple):
+    title: str
+    cells: list[str]
+    is_number: bool = False
+
+
+def rank(
+    cards: Annotated[list[str], typer.Argument(metavar="CARDS...", help="Five or more cards.")],
+    board: options.Board = "",
+    game: options.Game = "holdem",
+    no_wheel: NoWheel = False,
+    trips_beat_straight: options.TripsBeatStraight = False,
+    json: options.Json = False,
+) -> None:
+    """Name the best five of some cards.
+
+    \b
+    Examples:
+      sim rank Ks Kd 8h 8c 4s 4d 3s
+      sim rank AsAhKsKh --board Qs7s2s --game omaha
+    """
+    hand = api.rank(
+        cards, wheel=not no_wheel, board=board, game=game, trips_beat_straight=trips_beat_straight
+    )
+    if json:
+        print(dumps(hand.to_dict(), indent=1))
+        return
+    print(hand.description)
+    print(f"category  {hand.category}")
+    print(f"cards     {' '.join(hand.cards)}")
+    print(f"kickers   {' '.join(hand.kickers) or 'none'}")
+    if hand.is_split:
+        print(f"low       {_low(hand)}")
+    if hand.code is not None:
+        print(f"code      {hand.code} = {_nibbles(hand.code, 'X')} = {_nibbles(hand.code, '04b')}")
+
+
+def compare(
+    hands: Annotated[list[str], typer.Argument(metavar="HAND HAND...", help="Each hand's cards.")],
+    board: options.Board = "",
+    game: options.Game = "holdem",
+    no_wheel: NoWheel = False,
+    trips_beat_straight: options.TripsBeatStraight = False,
+    json: options.Json = False,
+) -> None:
+    """Settle a showdown: who wins, and what decided it.
+
+    \b
+    Examples:
+      sim compare AhKd AsQs --board Ac9d7h4s2c
+      sim compare '3h 5h 8h 9h Kh' '3c 4c 8c 9c Kc'
+    """
+    showdown = api.compare(
+        *hands, wheel=not no_wheel, board=board, game=game, trips_beat_straight=trips_beat_straight
+    )
+    if json:
+        print(dumps(showdown.to_dict(), indent=1))
+    else:
+        _draw(showdown)
+
+
+def _draw(showdown: "Showdown") -> None:
+    from sim.report.console import Screen
+
+    screen, hands = Screen(), showdown.hands
+    seats = _Column("hand", [str(seat + 1) for seat in range(len(hands))])
+    columns = [
+        seats,
+        _Column("best five", [" ".join(hand.cards) for hand in hands]),
+        _Column("made", [hand.description for hand in hands]),
+    ]
+    is_split = hands[0].is_split
+    if is_split:
+        columns.append(_Column("low", [hand.low.ranks if hand.low else "none" for hand in hands]))
+    screen.columns([*columns, _Column("pot", [str(share) for share in showdown.shares])])
+    screen.line()
+    high = _who(showdown.winners) + " the high half" * bool(showdown.low_winners)
+    screen.line((high, "bold"), f" on {showdown.reason}.")
+    if is_split:
+        low = (
+            f"{_who(showdown.low_winners)} the low half."
+            if showdown.low_winners
+            else "No low qualifies."
+        )
+        screen.line((low, "bold"))
+
+    codes = [hand.code for hand in hands if hand.code is not None]
+    if len(codes) == len(hands):
+        screen.line()
+        screen.columns(
+            [
+                seats,
+                _Column("code", [f"{code:>7}" for code in codes], True),
+                _Column("nibbles", [_nibbles(code, "X") for code in codes]),
+                _Column("binary", [_nibbles(code, "04b") for code in codes]),
+            ]
+        )
+        screen.line(
+            ("The category comes first, then the ranks that matter: the larger code wins.", "dim")
+        )
+
+
+def _who(seats: Sequence[int]) -> str:
+    if len(seats) == 1:
+        return f"Hand {seats[0]} wins"
+    return f"Hands {', '.join(map(str, seats[:-1]))} and {seats[-1]} split"
+
+
+def _low(hand: "RankedHand") -> str:
+    return f"{' '.join(hand.low.cards)} ({hand.low.description})" if hand.low else "none"
+
+
+def _nibbles(code: int, style: str) -> str:
+    return " ".join(format(code >> shift & 15, style) for shift in range(20, -4, -4))

@@ -1,0 +1,1 @@
+"""From YAML, JSON or a mapping to a validated study."""

@@ -1,0 +1,4 @@
+kind: equity
+players: [QQ+, QQ+, QQ+, "AK,AQs"]
+board: Jh Th 2c
+by: [next-card, flop]

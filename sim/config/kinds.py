@@ -1,0 +1,28 @@
+"""The table of kinds. A kind's code is imported when it is first used."""
+
+from importlib import import_module, resources
+from typing import Any
+
+from sim.engine import values
+from sim.engine.kind import Kind
+
+KINDS = {
+    "equity": "sim.poker.equity.kind",
+    "hands": "sim.poker.hands",
+    "preflop-matrix": "sim.poker.matrix",
+    "dealer": "sim.blackjack.dealer",
+}
+
+
+def kind_name(value: object) -> str:
+    return values.word(value, KINDS)
+
+
+def kind_named(name: str) -> Kind[Any]:
+    kind: Kind[Any] = import_module(KINDS[name]).KIND
+    return kind
+
+
+def starter(name: str) -> str:
+    """A commented config to begin from."""
+    return (resources.files("sim.config") / "starters" / f"{name}.yaml").read_text("utf-8")

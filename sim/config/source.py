@@ -1,0 +1,152 @@
+"""A scenario's raw data with where it came from, so that any fault can be given a place."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.config.kinds import KINDS, kind_name, kind_named
+from sim.config.paths import dotted, split_key, starts_with, value_at, with_value
+from sim.config.sweep import expand
+from sim.config.text import read_text, too_large
+from sim.engine.scenario import LONGEST_NAME, read_format
+from sim.engine.study import Study
+from sim.engine.values import squash
+from sim.errors import InputError, notice, quote, suggest, under
+from sim.version import STREAM
+
+if TYPE_CHECKING:
+    from sim.config.document import Node
+
+MOST_RESULT_BYTES = 256 << 20
+
+
+@dataclass(frozen=True)
+class Source:
+    data: Mapping[str, Any]
+    path: Path | None = None
+    root: "Node | None" = None
+    flags: Mapping[str, str] = field(default_factory=dict)
+    """The command-line flag that set each overridden key."""
+
+    def study(self) -> Study:
+        with self.placing_errors():
+            key, value = value_at(self.data, ["kind"])
+            if not value:
+                raise InputError(f"this key is missing. {suggest('', KINDS)}", "kind")
+            with under("kind"):
+                name = kind_name(value)
+            kind = kind_named(name)
+            study = Study(kind, expand(kind, {**self.data, key: name}))
+        default = self.path.stem[:LONGEST_NAME].strip() if self.path else ""
+        return study if study.scenario.name else study.with_settings(name=default or name)
+
+    def overridden(self, key: str, value: object, flag: str) -> "Source":
+        """The source with one key set from the command line. It is then no longer swept."""
+        try:
+            data = with_value(self.data, split_key(key), value)
+        except InputError as error:
+            raise InputError(f"{flag}: {error}") from None
+        name, sweep = value_at(data, ["sweep"])
+        if isinstance(sweep, Mapping):
+            data[name] = {it: values for it, values in sweep.items() if squash(it) != squash(key)}
+        return replace(self, data=data, flags={**self.flags, key: flag})
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Start the message of an InputError about some key with its file, line and key."""
+        try:
+            yield
+        except InputError as error:
+            if not error.at:
+                raise
+            places = [flag for key, flag in self.flags.items() if starts_with(error.at, key)][-1:]
+            if not places:
+                line = f":{self.root.line_of(error.at)}" if self.root else ""
+                places = [f"{self.path}{line}"] * bool(self.path) + [dotted(error.at)]
+            raise InputError(": ".join([*places, str(error)])) from None
+
+
+def open_source(config: str | os.PathLike[str] | Mapping[str, Any]) -> Source:
+    """The source for a mapping, a YAML config, or the result.json of an earlier run."""
+    if isinstance(config, Mapping):
+        return Source(_scenario_in(config) if _is_result(config) else config)
+    if not isinstance(config, str | os.PathLike):
+        raise InputError(f"{quote(config)} is not a scenario. Give a path or a mapping.")
+    path = Path(config)
+    try:
+        return _read(path)
+    except InputError as error:
+        line = f":{error.line}" if hasattr(error, "line") else ""
+        raise InputError(f"{path}{line}: {error}") from None
+
+
+def read_setting(setting: str) -> tuple[str, object]:
+    """The key and the value of a `--set KEY=VALUE`."""
+    from sim.config.document import parse
+
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise InputError(f"--set {quote(setting)} has no value. Write KEY=VALUE, as in seed=7.")
+    try:
+        is_yaml = value.lstrip()[:1] in "[{\"'" or value == "null"
+        return key.strip(), parse(value).plain() if is_yaml else value
+    except InputError as error:
+        raise InputError(f"--set {key}: {error}") from None
+
+
+def _read(path: Path) -> Source:
+    from sim.config.document import MOST_BYTES, LineError, parse_config
+
+    text = read_text(path, MOST_RESULT_BYTES if _opens_a_brace(path) else MOST_BYTES)
+    if re.match(r"\s*\{", text) and '"tables"' in text:
+        try:
+            stored = json.loads(text)
+        except json.JSONDecodeError as error:
+            message = f"the result is damaged ({error.msg}). Run its config again."
+            raise LineError(message, error.lineno) from None
+        except (RecursionError, ValueError):
+            stored = {}
+        if _is_result(stored):
+            return Source(_scenario_in(stored), path)
+    if len(text) > MOST_BYTES:
+        raise InputError(too_large(MOST_BYTES))
+    root = parse_config(text)
+    if root.content is None:
+        raise InputError("the file is empty. `sim new equity` prints a config to start from.")
+    if not isinstance(root.content, dict):
+        raise LineError(
+            "a config is lines of `key: value`. `sim new equity` prints one.", root.line
+        )
+    return Source(root.plain(), path, root)
+
+
+def _opens_a_brace(path: Path) -> bool:
+    """Whether this could be a stored result, which may be far larger than a config."""
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return False
+        with path.open("rb") as file:
+            return file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"{")
+    except (OSError, ValueError):
+        return False
+
+
+def _is_result(data: Mapping[str, Any]) -> bool:
+    return "tables" in data and isinstance(data.get("scenario"), Mapping)
+
+
+def _scenario_in(result: Mapping[str, Any]) -> Mapping[str, Any]:
+    read_format(result.get("format", 1))
+    _, stream = value_at(result, ["versions", "stream"])
+    if result.get("trials") and stream not in (None, STREAM):
+        notice(
+            f"This result was dealt by stream version {quote(stream)} and this cardsim has "
+            f"{STREAM}, so the digits will differ within their error bars."
+        )
+    scenario: Mapping[str, Any] = result["scenario"]
+    return scenario

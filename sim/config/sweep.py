@@ -1,0 +1,120 @@
+"""Expands a scenario with a `sweep` into one validated scenario for each combination."""
+
+import itertools
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sim.config.paths import split_key, starts_with, value_at, with_value
+from sim.engine.figures import Cell
+from sim.engine.kind import Kind
+from sim.engine.study import Point
+from sim.engine.values import squash
+from sim.errors import InputError, under
+
+MOST_POINTS = 10_000
+
+_FIXED = ("kind", "format", "name", "method", "sweep", "expect")
+_RUN = re.compile(r"\s*(\d{1,9})\s*(?:\.\.\.?|to)\s*(\d{1,9})\s*")
+
+
+def expand(kind: Kind[Any], data: Mapping[str, object]) -> list[Point]:
+    key, sweep = value_at(data, ["sweep"])
+    base = {name: value for name, value in data.items() if name != key}
+    if not sweep:
+        return [Point({}, kind.model.read(base))]
+    with under("sweep"):
+        axes = _axes(sweep)
+    combinations = list(itertools.product(*(range(len(values)) for values in axes.values())))
+    scenarios = [_scenario_at(kind, base, axes, choice) for choice in combinations]
+
+    # Keys and values are taken back from the scenarios, so both have their standard spelling.
+    resolved: dict[str, dict[int, Any]] = {}
+    labels = []
+    for scenario, choice in zip(scenarios, combinations, strict=True):
+        dump = scenario.model_dump(mode="json")
+        settings = dict(value_at(dump, split_key(key)) for key in axes)
+        for (name, value), index in zip(settings.items(), choice, strict=True):
+            resolved.setdefault(name, {})[index] = value
+        labels.append({name: _label(value) for name, value in settings.items()})
+    sweep = {name: list(values.values()) for name, values in resolved.items()}
+    for key, values in zip(axes, sweep.values(), strict=True):
+        _refuse_repeats(key, values)
+    return [
+        Point(_apart_from_columns(kind, label), scenario.model_copy(update={"sweep": sweep}))
+        for label, scenario in zip(labels, scenarios, strict=True)
+    ]
+
+
+def _axes(sweep: object) -> dict[str, list[Any]]:
+    if not isinstance(sweep, Mapping):
+        raise InputError("expected keys with lists of values, as in {rules.decks: [1, 2, 6]}.")
+    axes: dict[str, list[Any]] = {}
+    for key, values in _flattened(sweep, 0):
+        with under(key):
+            if squash(split_key(key)[0]) in _FIXED:
+                raise InputError("this key is the same for a whole sweep. Set it at the top.")
+            for other in axes:
+                if starts_with((*split_key(key),), other) or starts_with((*split_key(other),), key):
+                    raise InputError(f"{other} is swept already. Keep one of the two.")
+            axes[key] = _values(values)
+        if math.prod(map(len, axes.values())) > MOST_POINTS:
+            raise InputError(f"a sweep can have {MOST_POINTS:,} combinations. Use fewer values.")
+    return axes
+
+
+def _flattened(sweep: Mapping[Any, Any], depth: int) -> list[tuple[str, object]]:
+    """Turns {rules: {decks: [...]}} into rules.decks."""
+    entries: list[tuple[str, object]] = []
+    for key, values in sweep.items():
+        if isinstance(values, Mapping) and values and depth < 10:
+            entries += [(f"{key}.{rest}", it) for rest, it in _flattened(values, depth + 1)]
+        else:
+            entries.append((str(key), values))
+    return entries
+
+
+def _values(values: object) -> list[Any]:
+    if isinstance(values, str) and (run := _RUN.fullmatch(values)):
+        values = range(int(run[1]), int(run[2]) + 1)
+    if not isinstance(values, list | tuple | range) or not values:
+        raise InputError("expected a list of values, as in [1, 2, 6], or a run, as in 1..9.")
+    return list(values[: MOST_POINTS + 1])
+
+
+def _scenario_at(
+    kind: Kind[Any], data: object, axes: Mapping[str, list[Any]], choice: tuple[int, ...]
+) -> Any:
+    for key, index in zip(axes, choice, strict=True):
+        with under("sweep", key):
+            data = with_value(data, split_key(key), axes[key][index])
+    try:
+        return kind.model.read(data)
+    except InputError as error:
+        for key, index in zip(axes, choice, strict=True):
+            if starts_with(error.at, key):
+                raise InputError(str(error), "sweep", key, index) from None
+        raise
+
+
+def _refuse_repeats(key: str, values: list[Any]) -> None:
+    seen = set()
+    for index, label in enumerate(map(_label, values)):
+        if label in seen:
+            raise InputError("this value is in the list twice. Keep one.", "sweep", key, index)
+        seen.add(label)
+
+
+def _label(value: Any) -> Cell:
+    if isinstance(value, list):
+        return " | ".join(str(_label(item)) for item in value)
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={_label(item)}" for key, item in value.items())
+    label: Cell = value
+    return "" if label is None else label
+
+
+def _apart_from_columns(kind: Kind[Any], labels: dict[str, Cell]) -> dict[str, Cell]:
+    taken = {column for layout in kind.layouts.values() for column in (*layout.keys, layout.main)}
+    return {f"sweep.{key}" if key in taken else key: label for key, label in labels.items()}

@@ -1,0 +1,18 @@
+"""Keeps users' text as text wherever it is shown."""
+
+import re
+
+
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or change its colours."""
+    return "".join(it if it.isprintable() else it.encode("unicode_escape").decode() for it in text)
+
+
+def for_markdown(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|#!&~$]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text))
+
+
+def for_spreadsheet(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

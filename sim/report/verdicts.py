@@ -1,0 +1,98 @@
+"""What `sim validate` found, for the terminal and as plain data."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sim.engine.figures import Figure
+from sim.engine.validation import FALSE_ALARM_RATE, Verdict
+from sim.report import numbers
+from sim.report.console import Screen
+from sim.version import FORMAT
+
+_STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
+_MOST_DISAGREEMENTS = 5
+_INDENT = " " * 13
+
+
+def succeeded(verdicts: Sequence[Verdict]) -> bool:
+    statuses = {verdict.status for verdict in verdicts}
+    return "passed" in statuses and "failed" not in statuses
+
+
+def draw_verdict(verdict: Verdict, screen: Screen, *, in_full: bool) -> None:
+    """One line, then whatever failed. `in_full` also lists each expectation that holds."""
+    status = (verdict.status.upper().ljust(len(_INDENT)), _STYLES[verdict.status])
+    screen.line(status, (verdict.name, "bold"), f": {_summary(verdict)}")
+    for place, estimate, p_value in verdict.disagreements[:_MOST_DISAGREEMENTS]:
+        exact = numbers.show(estimate.truth) if estimate.truth else "impossible"
+        screen.line(
+            f"{_INDENT}{place} is {numbers.show(estimate)}, but exactly {exact} (p = {p_value:.1g})"
+        )
+    if (more := len(verdict.disagreements) - _MOST_DISAGREEMENTS) > 0:
+        screen.line(f"{_INDENT}and {more:,} more")
+    for place, expected, found, holds in verdict.expectations:
+        exact = numbers.show(found) + (f" = {it}" if "/" in (it := numbers.fraction(found)) else "")
+        if holds is False:
+            screen.line(_INDENT, ("does not hold", "red"), f": {place} is {exact}, not {expected}")
+        elif holds and in_full:
+            screen.line(f"{_INDENT}holds: {place} is {expected}")
+
+
+def _summary(verdict: Verdict) -> str:
+    if verdict.why_unchecked or not verdict.outcome:
+        return verdict.why_unchecked
+    count, wrong = len(verdict.comparisons), len(verdict.disagreements)
+    found = f"{wrong:,} of {count:,} figures disagree" if wrong else f"{count:,} figures agree"
+    summary = f"{found} ({verdict.outcome.trials:,} trials, seed {verdict.outcome.scenario.seed})"
+    if not verdict.expectations:
+        return summary
+    holding = sum(bool(it.holds) for it in verdict.expectations)
+    return f"{summary}; {holding} of {len(verdict.expectations)} expected values hold"
+
+
+def draw_totals(verdicts: Sequence[Verdict], screen: Screen) -> None:
+    totals: Counter[str] = Counter(verdict.status for verdict in verdicts)
+    comparisons = sum(len(verdict.comparisons) for verdict in verdicts)
+    screen.line()
+    screen.line((", ".join(f"{totals[status]} {status}" for status in _STYLES) + ".", "bold"))
+    if comparisons:
+        screen.line(
+            f"A right engine fails at most 1 validation in {1 / FALSE_ALARM_RATE:,.0f}, counting "
+            f"all {comparisons:,} comparisons together."
+        )
+    else:
+        screen.line("Nothing was checked. Try fewer random hands, or give a board.")
+
+
+def verdicts_to_dict(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "passed": succeeded(verdicts),
+        "false_alarm_rate": FALSE_ALARM_RATE,
+        "scenarios": [_to_dict(verdict) for verdict in verdicts],
+    }
+
+
+def _to_dict(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "name": verdict.name,
+        "verdict": verdict.status,
+        "summary": _summary(verdict),
+        "trials": verdict.outcome and verdict.outcome.trials,
+        "seed": verdict.outcome and verdict.outcome.scenario.seed,
+        "comparisons": len(verdict.comparisons),
+        "disagreements": [
+            {"place": place, "estimate": estimate.to_dict(), "p_value": p_value}
+            for place, estimate, p_value in verdict.disagreements
+        ],
+        "expectations": [
+            {
+                "place": place,
+                "expected": expected,
+                "exact": found.value if isinstance(found, Figure) else found,
+                "holds": holds,
+            }
+            for place, expected, found, holds in verdict.expectations
+        ],
+    }
