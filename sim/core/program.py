@@ -11,6 +11,7 @@ import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class Program:
     """The shape of each counter, in output order."""
     is_grid: bool
 
-    @property
+    @cached_property
     def step_size(self) -> int:
         """Operations in one step: a measure of cost that is the same on every machine."""
         return sum(instruction.level == Level.STEP for instruction in self.instructions)

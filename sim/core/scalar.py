@@ -8,7 +8,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.errors import InputError
+
 _compiling = threading.Lock()
+
+
+def refuse_numpy(backend: str, work: str) -> None:
+    """For work that runs only as a scalar kernel."""
+    if backend == "numpy":
+        raise InputError(f"backend: {work} runs only as compiled code. Use auto or cpu.")
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -3,12 +3,14 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.core.masks import in_suit, with_suits_renamed
-from sim.core.program import Array
+from sim.core.program import Array, Counts, added
+from sim.poker.starting_hands import PAIRS_OF_CARDS, combo_number
 
 
 class Symmetry(NamedTuple):
@@ -30,12 +32,12 @@ class Symmetry(NamedTuple):
     def order(self) -> int:
         return math.prod(math.factorial(len(suits)) for suits in self.alike)
 
-    def renamings(self) -> Iterator[list[int]]:
+    def renamings(self) -> Iterator[tuple[int, ...]]:
         """Each allowed renaming, as the new name of every suit."""
         old = list(itertools.chain(*self.alike))
         for new in itertools.product(*map(itertools.permutations, self.alike)):
             renamed = dict(zip(old, itertools.chain(*new), strict=True))
-            yield [renamed[suit] for suit in range(4)]
+            yield tuple(renamed[suit] for suit in range(4))
 
     def stands_for(self, deals: Array) -> Array:
         """How many deals each one stands for, or 0 where another stands for it.
@@ -55,6 +57,28 @@ class Symmetry(NamedTuple):
                 run = run * is_equal + 1
                 copies = copies * is_ordered // run
         return copies
+
+    def unmerged(self, counts: Counts, *, by_combo: str, by_card: str = "") -> Counts:
+        """Spreads the two named counters, whose second axis names suits, over the merged deals.
+
+        If either is there, all the counts come out multiplied by `order`.
+        """
+        if not {by_combo, by_card} & counts.keys():
+            return counts
+        spread: Counts = {}
+        for cards, combos in map(_renamed, self.renamings()):
+            orders = {by_combo: combos, by_card: cards}
+            renamed = {name: counts[name][:, orders[name]] for name in orders.keys() & counts}
+            spread = added(spread, counts | renamed)
+        return spread
+
+
+@cache
+def _renamed(suits: tuple[int, ...]) -> tuple[Array, Array]:
+    """The new number of each card and of each combo."""
+    cards = [card - card % 4 + suits[card % 4] for card in range(52)]
+    combos = [combo_number(cards[high], cards[low]) for high, low in PAIRS_OF_CARDS]
+    return np.array(cards), np.array(combos)
 
 
 def _can_swap(tables: Sequence[tuple[Array, Array]], one: int, other: int) -> bool:

@@ -1,12 +1,21 @@
 """Puts the parts of the `equity` kind together."""
 
 from sim.core.cards import card_names, parse_cards
-from sim.engine.kind import Kind
+from sim.engine.kind import Kind, Solver
 from sim.errors import shorten
 from sim.poker.equity.dealing import sampler
 from sim.poker.equity.scenario import EquityScenario
-from sim.poker.equity.solving import EquitySolver
+from sim.poker.equity.solving import MatchupSolver
 from sim.poker.equity.tables import LAYOUTS, equity_tables
+from sim.poker.equity.wide import WideSolver
+
+
+def _solver(scenario: EquityScenario) -> Solver:
+    asked = scenario.spot, scenario.question
+    solvers: list[Solver] = [MatchupSolver(*asked)]
+    if WideSolver.can_solve(*asked):
+        solvers.append(WideSolver(*asked))
+    return min(solvers, key=lambda solver: solver.seconds)
 
 
 def _question(scenario: EquityScenario) -> str:
@@ -23,7 +32,7 @@ def _question(scenario: EquityScenario) -> str:
 KIND = Kind(
     EquityScenario,
     lambda scenario: sampler(scenario.spot, scenario.question),
-    lambda scenario: EquitySolver(scenario.spot, scenario.question),
+    _solver,
     equity_tables,
     _question,
     LAYOUTS,

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sim.core.cards import cards_in, mask_of
+from sim.core.cards import cards_in
 from sim.core.masks import subsets
 from sim.core.program import Array
 from sim.poker.equity.joining import Group, join_ranges, legal_share, product
@@ -31,6 +31,7 @@ class Matchups:
         self._sizes = [len(group.hands) for group in self.groups]
         self._sizes += [math.comb(len(self._live), size) for _, size in self._fills]
         self.candidates = math.prod(self._sizes)
+        self.symmetry = spot.symmetry if self.candidates > 1 else Symmetry(((0,), (1,), (2,), (3,)))
 
     @cached_property
     def legal(self) -> float:
@@ -41,15 +42,6 @@ class Matchups:
         for _, size in self._fills:
             count, left = count * math.comb(left, size), left - size
         return count
-
-    @cached_property
-    def symmetry(self) -> Symmetry:
-        if self.candidates == 1:
-            return Symmetry(((0,), (1,), (2,), (3,)))
-        spot, one = self._spot, np.ones(1)
-        fixed = [spot.live, mask_of(spot.board), mask_of(spot.board[:3])]
-        tables = [(np.array([mask], np.uint64), one) for mask in fixed]
-        return Symmetry.of(tables + [(it.hands, it.weights) for it in spot.players])
 
     def between(self, start: int, end: int) -> tuple[Array, Array]:
         """The legal matchups among these candidates, merged by symmetry, and their weights."""

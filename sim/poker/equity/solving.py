@@ -17,7 +17,6 @@ from sim.poker.equity.counting import Deal, Question, count_showdown
 from sim.poker.equity.matchups import Matchups
 from sim.poker.equity.spot import Spot
 from sim.poker.holding import card_of, without_suits
-from sim.poker.starting_hands import PAIRS_OF_CARDS, combo_number
 
 _PART_SECONDS = 0.1
 _CANDIDATE_SECONDS = 4e-8
@@ -58,7 +57,7 @@ def _finish_and_count(cell: Cell, shape: _Shape) -> None:
         count_showdown(cell, question, Deal(*seen, hand_numbers, board_numbers), prefix, ways)
 
 
-class EquitySolver:
+class MatchupSolver:
     def __init__(self, spot: Spot, question: Question) -> None:
         game = spot.game
         random_cards = [game.hole - player.cards for player in spot.players]
@@ -109,7 +108,7 @@ class EquitySolver:
         for term in (None, *range(shape.to_come + 1)):
             more = runouts.count_runouts(self._grid, rows, shape.to_come, term, lowest_rank)
             counts = added(counts, more)
-        return self._unmerged(counts)
+        return self._matchups.symmetry.unmerged(counts, by_combo="hand", by_card="next-card")
 
     def _flush_needs(self, masks: Array) -> Array:
         """For each matchup and suit, the fewest cards of the runout that make someone a flush."""
@@ -134,16 +133,3 @@ class EquitySolver:
             return list(self._flush_needs(np.array([[it.known for it in players]], np.uint64))[0])
         seen = self._shape.question.seen_board
         return [3 - (seen + 1) // 2, 4 - seen // 3, 4 - seen // 4, 4]
-
-    def _unmerged(self, counts: Counts) -> Counts:
-        """Spreads what was counted by card or by combo back over the suits that were merged."""
-        if not {"hand", "next-card"} & counts.keys():
-            return counts
-        spread: Counts = {}
-        for suits in self._matchups.symmetry.renamings():
-            cards = [card - card % 4 + suits[card % 4] for card in range(52)]
-            combos = [combo_number(cards[high], cards[low]) for high, low in PAIRS_OF_CARDS]
-            orders = {"hand": np.array(combos), "next-card": np.array(cards)}
-            renamed = {name: counts[name][:, orders[name]] for name in orders.keys() & counts}
-            spread = added(spread, counts | renamed)
-        return spread

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sim.core.cards import Claims, cards_in
+from sim.core.cards import Claims, cards_in, mask_of
 from sim.errors import InputError, shorten, under
 from sim.poker.games import Game
 from sim.poker.ranges.weighted import Range
+from sim.poker.symmetry import Symmetry
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,12 @@ class Spot:
     def choosers(self) -> list[int]:
         """The seats that pick from a list of hands."""
         return [seat for seat, player in enumerate(self.players) if player.is_choice]
+
+    @cached_property
+    def symmetry(self) -> Symmetry:
+        fixed = [self.live, mask_of(self.board), mask_of(self.board[:3])]
+        tables = [(np.array([mask], np.uint64), np.ones(1)) for mask in fixed]
+        return Symmetry.of(tables + [(it.hands, it.weights) for it in self.players])
 
     def clash(self, seats: Sequence[int], cause: str, way_out: str) -> InputError:
         ranges = "; ".join(shorten(self.players[seat].text, 30) for seat in sorted(seats))
