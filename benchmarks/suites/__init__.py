@@ -1,0 +1,1 @@
+"""Each module yields its lines from `measure()`."""

@@ -1,0 +1,73 @@
+"""Hold'em against xiapl, pyo3-poker-eval and OMPEval (inside pokerfast)."""
+
+from pokerfast import equity as ompeval
+from pyo3_poker_eval import PokerEval
+from xiapl import simulation as xiapl
+from xiapl.card import Card
+from xiapl.range import Range
+from xiapl.utils import cards_to_mask
+
+import sim
+from benchmarks.harness import Line, duration, exact, median_seconds, one_core, sampled, silenced
+
+HANDS = ["AhKh", "QsQd"]
+RANGES = ["QQ+,AKs,AKo", "22+,A2s+,KTs+,ATo+"]
+SIX_WAY = ["AhKh", *["random"] * 5]
+
+# Asked for more trials than there are boards, xiapl would enumerate.
+PEER_TRIALS = 1_000_000
+
+
+def spot(players, **keys):
+    return {"kind": "equity", "players": players, **keys}
+
+
+def measure():
+    options = xiapl.SimulationOptions.mc_seeded(PEER_TRIALS, 1)
+    options.threads = 1
+    masks = [cards_to_mask([Card.from_string(it[:2]), Card.from_string(it[2:])]) for it in HANDS]
+    yield sampled(
+        "AhKh v QsQd",
+        spot(HANDS, trials=50_000_000),
+        "xiapl",
+        lambda: xiapl.calculate_equity(masks, 0, options).players[0].equity,
+        PEER_TRIALS,
+        at_least=5,
+    )
+
+    ranges, mode = [Range.from_string(it) for it in RANGES], xiapl.RangeEquityMode.AggregateOnly
+    yield sampled(
+        "range v range",
+        spot(RANGES, trials=50_000_000),
+        "xiapl",
+        lambda: xiapl.calculate_range_equity(*ranges, 0, options, mode).hero_aggregate_equity,
+        PEER_TRIALS,
+        at_least=3,
+    )
+
+    with one_core(), silenced():
+        evaluator = PokerEval()
+    game = {"players": [[50, 46], *[[]] * 5], "table": [], "nb_game": PEER_TRIALS}
+    yield sampled(
+        "AhKh v five random hands",
+        spot(SIX_WAY, trials=20_000_000),
+        "pyo3-poker-eval",
+        lambda: sum(evaluator.game_mc(game).values()),
+        PEER_TRIALS,
+        at_least=3.5,
+    )
+
+    for work, players in (("exact AhKh v QsQd", HANDS), ("exact range v range", RANGES)):
+        yield exact(
+            work, spot(players), "pokerfast", lambda it=players: ompeval.equity(it)[0], at_least=2
+        )
+
+    with one_core():
+        ours, theirs = median_seconds(
+            lambda: sim.run({"kind": "preflop-matrix"}, jobs=1),
+            lambda: ompeval.equity(RANGES),
+            rounds=3,
+            warm_ups=1,
+        )
+    peer = f"pokerfast, range v range, {duration(theirs)}"
+    yield Line("time of the exact 169×169 matrix", duration(ours), peer, ours / theirs, at_most=30)
