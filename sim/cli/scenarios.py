@@ -132,9 +132,7 @@ def equity(
 
 
 def new(
-    kind: Annotated[
-        str, typer.Argument(metavar="KIND", help="equity, hands, preflop-matrix or dealer.")
-    ],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="Such as equity, hands or dealer.")],
 ) -> None:
     """Print a commented config to start from.
 

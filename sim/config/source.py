@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 from sim.config.kinds import KINDS, kind_name, kind_named
 from sim.config.paths import dotted, split_key, starts_with, value_at, with_value
 from sim.config.sweep import expand
-from sim.config.text import read_text, too_large
 from sim.engine.scenario import LONGEST_NAME, read_format
 from sim.engine.study import Study
+from sim.engine.text import read_text, too_large
 from sim.engine.values import squash
 from sim.errors import InputError, notice, quote, suggest, under
 from sim.version import STREAM
@@ -41,7 +41,8 @@ class Source:
             with under("kind"):
                 name = kind_name(value)
             kind = kind_named(name)
-            study = Study(kind, expand(kind, {**self.data, key: name}))
+            folder = self.path.parent if self.path else Path()
+            study = Study(kind, expand(kind, {**self.data, key: name}, folder))
         default = self.path.stem[:LONGEST_NAME].strip() if self.path else ""
         return study if study.scenario.name else study.with_settings(name=default or name)
 

@@ -3,7 +3,9 @@
 import itertools
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from sim.config.paths import split_key, starts_with, value_at, with_value
@@ -19,15 +21,16 @@ _FIXED = ("kind", "format", "name", "method", "sweep", "expect")
 _RUN = re.compile(r"\s*(\d{1,9})\s*(?:\.\.\.?|to)\s*(\d{1,9})\s*")
 
 
-def expand(kind: Kind[Any], data: Mapping[str, object]) -> list[Point]:
+def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Point]:
     key, sweep = value_at(data, ["sweep"])
     base = {name: value for name, value in data.items() if name != key}
+    read = partial(kind.model.read, folder=folder)
     if not sweep:
-        return [Point({}, kind.model.read(base))]
+        return [Point({}, read(base))]
     with under("sweep"):
         axes = _axes(sweep)
     combinations = list(itertools.product(*(range(len(values)) for values in axes.values())))
-    scenarios = [_scenario_at(kind, base, axes, choice) for choice in combinations]
+    scenarios = [_scenario_at(read, base, axes, choice) for choice in combinations]
 
     # Keys and values are taken back from the scenarios, so both have their standard spelling.
     resolved: dict[str, dict[int, Any]] = {}
@@ -84,13 +87,16 @@ def _values(values: object) -> list[Any]:
 
 
 def _scenario_at(
-    kind: Kind[Any], data: object, axes: Mapping[str, list[Any]], choice: tuple[int, ...]
+    read: Callable[[object], Any],
+    data: object,
+    axes: Mapping[str, list[Any]],
+    choice: tuple[int, ...],
 ) -> Any:
     for key, index in zip(axes, choice, strict=True):
         with under("sweep", key):
             data = with_value(data, split_key(key), axes[key][index])
     try:
-        return kind.model.read(data)
+        return read(data)
     except InputError as error:
         for key, index in zip(axes, choice, strict=True):
             if starts_with(error.at, key):

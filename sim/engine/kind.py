@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from sim.core.program import Counts
 from sim.engine.figures import Tables
 from sim.engine.scenario import Scenario
 from sim.engine.tally import Tally
+from sim.errors import InputError
 
 S = TypeVar("S", bound=Scenario)
 
@@ -24,7 +25,10 @@ class Sampler(Protocol):
         """Settle how to run a job of about this size, or refuse the backend."""
 
     def sample(self, seed: int, shard: int, trials: int) -> Counts:
-        """The 64-bit counts of one shard: a pure function, safe to call from many threads."""
+        """The 64-bit counts of one shard: a pure function, safe to call from many threads.
+
+        A game that must run on past `trials` reports how many it dealt as the counter "trials".
+        """
 
 
 class Solver(Protocol):
@@ -43,6 +47,19 @@ class Solver(Protocol):
 
     def solve(self, part: int) -> Counts:
         """The counts of one part. The parts add up to the whole."""
+
+
+class NoExactMethodError(InputError):
+    """Raised instead of making a Solver, with the reason. `method: auto` then samples."""
+
+
+class Code(NamedTuple):
+    """One entry in the legend of a table whose cells are short codes."""
+
+    code: str
+    meaning: str
+    colour: str
+    """A light background, as #rrggbb."""
 
 
 class Chart(NamedTuple):
@@ -68,6 +85,10 @@ class Layout(NamedTuple):
     """Whether to draw just the main column, with the last key across the page."""
     most_rows: int | None = None
     """How much to draw of a table that is mainly for files."""
+    legend: tuple[Code, ...] = ()
+    """If given, the cells are these codes, and are drawn in their colours."""
+    plot: Literal["bars", "heat", "line", "histogram"] | None = None
+    """The table's picture: the main column against the last key, or for heat every figure."""
 
 
 @dataclass(frozen=True)

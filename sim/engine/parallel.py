@@ -4,14 +4,13 @@ import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 
-from sim.core.program import Counts
 from sim.engine.progress import Progress
-from sim.engine.work import Task, Work
+from sim.engine.work import Piece, Task, Work
 
 _WORTH_THREADS = 0.05
 """Seconds of work below which starting joblib would only add to the wait."""
 
-Done = tuple[int, Counts, int]
+Done = tuple[int, Piece]
 
 
 def complete(works: Sequence[Work], jobs: int | None, name: str) -> None:
@@ -21,13 +20,13 @@ def complete(works: Sequence[Work], jobs: int | None, name: str) -> None:
     results = _inline(works) if inline else _through_joblib(works, jobs)
     seconds_done, trials_done = 0.0, 0
     with closing(Progress(name)) as progress, closing(results):
-        for index, counts, trials in results:
+        for index, piece in results:
             work = works[index]
             before = work.share_done
-            work.absorb(counts, trials)
+            work.absorb(piece)
             seconds_done += work.seconds * (work.share_done - before)
-            trials_done += trials
-            note = f"{trials_done:,} trials" if trials else "counting exactly"
+            trials_done += piece.trials
+            note = f"{trials_done:,} trials" if piece.trials else "counting exactly"
             progress.show(min(1.0, seconds_done / seconds) if seconds else 1.0, note)
 
 
@@ -36,7 +35,7 @@ def _numbered(works: Sequence[Work], jobs: int) -> Iterator[tuple[int, Task]]:
 
 
 def _do(index: int, task: Task) -> Done:
-    return index, *task()
+    return index, task()
 
 
 def _inline(works: Sequence[Work]) -> Generator[Done]:

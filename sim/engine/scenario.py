@@ -1,6 +1,7 @@
 """What all scenarios share. A kind's model adds its own keys to Scenario."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -53,10 +54,13 @@ class Section(BaseModel):
         return {name: value for name, value in matched.items() if not _is_blank(value)}
 
     @classmethod
-    def read(cls, data: object) -> Self:
-        """The validated section, or an InputError for the first fault in it."""
+    def read(cls, data: object, folder: Path = Path()) -> Self:
+        """The validated section, or an InputError for the first fault in it.
+
+        Validators find `folder`, where the files that a config names are, as `info.context`.
+        """
         try:
-            return cls.model_validate(data)
+            return cls.model_validate(data, context=folder)
         except ValidationError as failure:
             fault = failure.errors()[0]
             cause = fault.get("ctx", {}).get("error")

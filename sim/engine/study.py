@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sim.core.backends import BACKENDS
 from sim.engine import values
 from sim.engine.figures import Figure, Row, Tables, side_by_side
-from sim.engine.kind import Kind, Layout, Solver
+from sim.engine.kind import Kind, Layout, NoExactMethodError, Solver
 from sim.engine.parallel import complete
 from sim.engine.scenario import MOST_TRIALS, Method, Scenario
 from sim.engine.tally import Tally
@@ -110,8 +110,14 @@ def _settle(study: Study) -> tuple[Study, list[Solver]]:
         method = "sample"
     solvers: list[Solver] = []
     for _, scenario in study.points if method != "sample" else ():
-        solvers.append(study.kind.solver(scenario))
-        if method == "auto" and solvers[-1].seconds > study.kind.patience:
+        try:
+            solvers.append(study.kind.solver(scenario))
+            is_quick = solvers[-1].seconds <= study.kind.patience
+        except NoExactMethodError as error:
+            if method != "auto":
+                raise InputError(f"{error} Use method sample.", "method") from None
+            is_quick = False
+        if method == "auto" and not is_quick:
             method, solvers = "sample", []
             break
     _refuse_if_endless(solvers)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from sim.engine.expect import leaves, read_span
 from sim.engine.figures import Cell, Figure, Row
+from sim.engine.kind import NoExactMethodError
 from sim.engine.parallel import complete
 from sim.engine.significance import p_value
 from sim.engine.study import DEFAULT_TRIALS, Outcome, Study, run_study
@@ -71,13 +72,9 @@ def validate(
 ) -> Verdict:
     """Run both ways. `rate` is this study's share of the false alarms; `trials` lifts the cap."""
     name, expect = study.scenario.name, list(leaves(study.scenario.expect))
-    seconds = 0.0
-    for _, scenario in study.points:
-        solver = study.kind.solver(scenario)
-        if (seconds := seconds + solver.seconds) > EXACT_SECONDS:
-            unchecked = [Expectation(" ".join(keys), text, None, None) for keys, text in expect]
-            why = f"no affordable exact answer ({solver.size})"
-            return Verdict(name, why_unchecked=why, expectations=unchecked)
+    if why := _why_not_exact(study):
+        unchecked = [Expectation(" ".join(keys), text, None, None) for keys, text in expect]
+        return Verdict(name, why_unchecked=why, expectations=unchecked)
 
     settings = {"method": "both", "precision": None, "trials": trials or _capped_trials(study)}
     outcome = run_study(study.with_settings(**settings), jobs, backend)
@@ -97,6 +94,18 @@ def validate(
         [_check(outcome, keys, text) for keys, text in expect],
         _convergence(study, outcome, jobs, backend),
     )
+
+
+def _why_not_exact(study: Study) -> str:
+    seconds = 0.0
+    for _, scenario in study.points:
+        try:
+            solver = study.kind.solver(scenario)
+        except NoExactMethodError as error:
+            return str(error)
+        if (seconds := seconds + solver.seconds) > EXACT_SECONDS:
+            return f"no affordable exact answer ({solver.size})"
+    return ""
 
 
 def _capped_trials(study: Study) -> int:

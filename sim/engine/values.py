@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from sim.core.cards import plain
 from sim.errors import InputError, quote, suggest
@@ -91,7 +92,12 @@ def switch(value: object) -> bool:
 
 def squash(word: object) -> str:
     """A word without the case, spaces and punctuation in which its spellings differ."""
-    return re.sub(r"[\s_'’/-]", "", plain(str(word)).lower())
+    return _squashed(str(word))
+
+
+@lru_cache(maxsize=1024)
+def _squashed(word: str) -> str:
+    return re.sub(r"[\s_'’/-]", "", plain(word).lower())
 
 
 def word(value: object, choices: Iterable[str], aliases: Mapping[str, str] = {}) -> str:

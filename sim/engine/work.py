@@ -3,14 +3,22 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from sim.core.program import Counts, added
 from sim.engine.kind import Sampler, Solver
 from sim.engine.tally import Tally
 
-Task = Callable[[], tuple[Counts, int]]
-"""Returns counts and the number of trials in them."""
+
+class Piece(NamedTuple):
+    """What a task returns."""
+
+    counts: Counts
+    trials: int = 0
+    shards: int = 1
+
+
+Task = Callable[[], Piece]
 
 _TASK_SECONDS = 0.1
 """Long enough to hide joblib's overhead, short enough for a prompt Ctrl-C."""
@@ -26,7 +34,7 @@ class Work(Protocol):
 
     def tasks(self, jobs: int) -> Iterator[Task]: ...
 
-    def absorb(self, counts: Counts, trials: int) -> None:
+    def absorb(self, piece: Piece) -> None:
         """Take the result of the next task, in the order that `tasks` gave them."""
 
 
@@ -38,8 +46,8 @@ class Solving:
     def tasks(self, jobs: int) -> Iterator[Task]:
         return (partial(_solve, self._solver, part) for part in range(self._parts))
 
-    def absorb(self, counts: Counts, trials: int) -> None:
-        self.tally.add(counts)
+    def absorb(self, piece: Piece) -> None:
+        self.tally.add(piece.counts)
         self.share_done += 1 / self._parts
 
 
@@ -67,7 +75,7 @@ class Sampling:
         self._shards = -(-trials // sampler.shard_trials)
         self._next_test = 1 if shortfall else self._shards
         self._needed = float(trials)
-        self._stopped = False
+        self._shards_done, self._stopped = 0, False
 
     def tasks(self, jobs: int) -> Iterator[Task]:
         shard_seconds = self._sampler.seconds(self._sampler.shard_trials)
@@ -80,11 +88,12 @@ class Sampling:
             yield partial(_sample, self._sampler, self._seed, range(first, end), self._trials)
             first, test = end, _test_after(test) if end == test else test
 
-    def absorb(self, counts: Counts, trials: int) -> None:
+    def absorb(self, piece: Piece) -> None:
         if self._stopped:
             return
-        self.tally.add(counts, trials)
-        if self._shortfall and self.tally.trials >= self._next_test * self._sampler.shard_trials:
+        self.tally.add(piece.counts, piece.trials)
+        self._shards_done += piece.shards
+        if self._shortfall and self._shards_done == self._next_test:
             self._next_test = _test_after(self._next_test)
             shortfall = self._shortfall(self.tally)
             self._stopped = shortfall < 1
@@ -97,15 +106,16 @@ def _test_after(shards: int) -> int:
     return shards + max(1, shards // 16)
 
 
-def _solve(solver: Solver, part: int) -> tuple[Counts, int]:
-    return solver.solve(part), 0
+def _solve(solver: Solver, part: int) -> Piece:
+    return Piece(solver.solve(part))
 
 
-def _sample(sampler: Sampler, seed: int, shards: range, run_trials: int) -> tuple[Counts, int]:
+def _sample(sampler: Sampler, seed: int, shards: range, run_trials: int) -> Piece:
     counts: Counts = {}
     dealt = 0
     for shard in shards:
         trials = min(sampler.shard_trials, run_trials - shard * sampler.shard_trials)
-        counts = added(counts, sampler.sample(seed, shard, trials))
-        dealt += trials
-    return counts, dealt
+        more = sampler.sample(seed, shard, trials)
+        dealt += int(more.pop("trials").sum()) if "trials" in more else trials
+        counts = added(counts, more)
+    return Piece(counts, dealt, len(shards))
