@@ -37,8 +37,8 @@ def in_suit(masks: Array, suit: int) -> Array:
 
 
 def suit_lengths(masks: Array) -> Array:
-    """How many cards each mask has in each suit, along a new last axis."""
-    return np.stack([np.bitwise_count(in_suit(masks, suit)) for suit in range(4)], axis=-1)
+    """How many cards each mask has in each suit, along a new first axis."""
+    return np.stack([np.bitwise_count(in_suit(masks, suit)) for suit in range(4)])
 
 
 def with_suits_renamed(masks: Array, new_suits: Sequence[int]) -> Array:

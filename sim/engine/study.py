@@ -182,4 +182,4 @@ def _question(kind: Kind[Any], scenarios: Sequence[Scenario], swept: Sequence[st
     question = kind.question(scenarios[0])
     if not swept:
         return question
-    return f"Sweep of {', '.join(swept)} ({len(scenarios):,} runs). The first: {question}"
+    return f"{question} (the first of {len(scenarios):,} runs that sweep {', '.join(swept)})"

@@ -1,7 +1,7 @@
 """Holds a study's estimates against its exact answers, and both against what it expects."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -10,7 +10,7 @@ from sim.engine.figures import Cell, Figure, Row
 from sim.engine.kind import NoExactMethodError
 from sim.engine.parallel import complete
 from sim.engine.significance import p_value
-from sim.engine.study import DEFAULT_TRIALS, Outcome, Study, run_study
+from sim.engine.study import DEFAULT_TRIALS, Outcome, Point, Study, run_study
 from sim.engine.values import squash
 from sim.engine.work import Sampling
 from sim.errors import InputError, quote, suggest
@@ -61,10 +61,12 @@ class Verdict:
         return sorted(failing, key=lambda it: it.p_value)
 
     @property
-    def status(self) -> Literal["passed", "failed", "not checked"]:
+    def status(self) -> Literal["passed", "failed", "partly checked", "not checked"]:
         if self.disagreements or any(it.holds is False for it in self.expectations):
             return "failed"
-        return "passed" if self.comparisons else "not checked"
+        if not self.comparisons:
+            return "not checked"
+        return "partly checked" if self.why_unchecked else "passed"
 
 
 def validate(
@@ -72,9 +74,13 @@ def validate(
 ) -> Verdict:
     """Run both ways. `rate` is this study's share of the false alarms; `trials` lifts the cap."""
     name, expect = study.scenario.name, list(leaves(study.scenario.expect))
-    if why := _why_not_exact(study):
+    points, why = _affordable(study)
+    if not points:
         unchecked = [Expectation(" ".join(keys), text, None, None) for keys, text in expect]
         return Verdict(name, why_unchecked=why, expectations=unchecked)
+    if why:
+        why = f"{len(study.points) - len(points)} of {len(study.points)} runs not checked: {why}"
+    study = replace(study, points=points)
 
     settings = {"method": "both", "precision": None, "trials": trials or _capped_trials(study)}
     outcome = run_study(study.with_settings(**settings), jobs, backend)
@@ -88,24 +94,29 @@ def validate(
     return Verdict(
         name,
         outcome,
-        "" if comparisons else "no trial gave an answer",
+        why if comparisons else "no trial gave an answer",
         comparisons,
         rate / max(len(comparisons), 1),  # Bonferroni
-        [_check(outcome, keys, text) for keys, text in expect],
+        [_check(outcome, keys, text, is_whole=not why) for keys, text in expect],
         _convergence(study, outcome, jobs, backend),
     )
 
 
-def _why_not_exact(study: Study) -> str:
-    seconds = 0.0
-    for _, scenario in study.points:
+def _affordable(study: Study) -> tuple[list[Point], str]:
+    """The points that can be solved in time, and why any others cannot."""
+    points, seconds, why = [], 0.0, ""
+    for point in study.points:
         try:
-            solver = study.kind.solver(scenario)
+            solver = study.kind.solver(point.scenario)
         except NoExactMethodError as error:
-            return str(error)
-        if (seconds := seconds + solver.seconds) > EXACT_SECONDS:
-            return f"no affordable exact answer ({solver.size})"
-    return ""
+            why = why or str(error)
+            continue
+        if seconds + solver.seconds > EXACT_SECONDS:
+            why = why or f"no affordable exact answer ({solver.size})"
+        else:
+            points.append(point)
+            seconds += solver.seconds
+    return points, why
 
 
 def _capped_trials(study: Study) -> int:
@@ -121,10 +132,12 @@ def _place(outcome: Outcome, table: str, row: Row, column: str) -> str:
     return ", ".join([*[table] * (len(outcome.tables) > 1), *keys]) + f": {column}"
 
 
-def _check(outcome: Outcome, keys: Sequence[str], text: str) -> Expectation:
+def _check(outcome: Outcome, keys: Sequence[str], text: str, *, is_whole: bool) -> Expectation:
     try:
         table, row, column = _find(outcome, keys)
     except InputError as error:
+        if not is_whole:  # its row may be in a run that was left out
+            return Expectation(" ".join(keys), text, None, None)
         raise InputError(str(error), "expect", *keys) from None
     cell, span = row[column], read_span(text)
     if isinstance(cell, Figure):

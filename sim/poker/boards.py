@@ -62,7 +62,7 @@ class Boards:
         numbers = np.arange(part * BOARDS_A_PART, min((part + 1) * BOARDS_A_PART, self.count))
         to_come = 5 - len(self._known)
         masks = subsets(self._live, to_come, numbers)
-        copies = self._symmetry.stands_for(masks[:, None])
+        copies = self._symmetry.stands_for(masks[None])
         boards, copies = cards_of(masks[copies != 0], to_come), copies[copies != 0]
         for start in range(0, len(boards), _AT_ONCE):
             some = boards[start : start + _AT_ONCE]

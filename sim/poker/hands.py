@@ -83,11 +83,11 @@ class _Solver:
         self._rows = runouts.Rows(
             np.array([known], np.uint16),
             np.ones(1, np.int64),
-            np.array([mask_of(DECK) ^ mask_of(known)], np.uint64),
-            5 - np.bincount([card % 4 for card in known], minlength=4)[None],
+            runouts.by_suit(np.array([mask_of(DECK) ^ mask_of(known)], np.uint64)),
+            5 - np.bincount([card % 4 for card in known], minlength=4)[:, None],
         )
         self._terms = [None, *range(shape.to_come + 1)]
-        self._cells = runouts.cells(shape.to_come, self._rows.needed[0], 0)
+        self._cells = runouts.cells(shape.to_come, self._rows.needed[:, 0], 0)
         self.seconds = self._grid.seconds(self._cells)
         self.size = f"{math.comb(len(DECK) - shape.known, shape.to_come):,} hands"
 

@@ -89,8 +89,8 @@ def cells(size: int, needed: Iterable[int], lowest_rank: int) -> int:
 
 
 def by_suit(masks: Array) -> Array:
-    """The ranks that each mask of cards has in each suit, along a new last axis."""
-    ranks = (masks[..., None] >> np.arange(4, dtype=np.uint64)) & 0x1111111111111
+    """The ranks that each mask of cards has in each suit, along a new first axis."""
+    ranks = (masks >> np.arange(4, dtype=np.uint64)[:, None]) & 0x1111111111111
     for shift, keep in ((3, 0x0303030303030303), (6, 0x000F000F000F000F), (12, 0xFF000000FF)):
         ranks = (ranks | ranks >> shift) & keep
     return (ranks | ranks >> 24).astype(np.uint16)
@@ -103,22 +103,22 @@ class Rows(NamedTuple):
     """What the rules read after the first ROW_FIELDS."""
     weights: Array
     live: Array
-    """The mask of the cards that can still come."""
+    """By suit and row, the ranks that can still come."""
     needed: Array
-    """For each suit, how many of the cards to come must be of it for a flush."""
+    """By suit and row, how many of the cards to come must be of it for a flush."""
 
 
 def count_runouts(
     grid: Grid, rows: Rows, size: int, in_suit: int | None, lowest_rank: int
 ) -> Counts:
     """One term of the count: the rank classes if `in_suit` is None, else a flush correction."""
-    row, suit = np.arange(len(rows.live)), np.zeros(len(rows.live), np.intp)
+    row, suit = np.arange(len(rows.weights)), np.zeros(len(rows.weights), np.intp)
     if in_suit is not None:
-        row, suit = np.nonzero(rows.needed <= in_suit)
+        suit, row = np.nonzero(rows.needed <= in_suit)
         if not len(row):
             return {}
-    live = by_suit(rows.live)[row[:, None], (suit[:, None] + np.arange(4)) % 4]
-    records = np.column_stack([(1 << 4 * suit).astype(np.uint16), live, rows.fields[row]])
+    live = [rows.live[(suit + turn) % 4, row] for turn in range(4)]
+    records = np.column_stack([(1 << 4 * suit).astype(np.uint16), *live, rows.fields[row]])
     counts = grid.count(records, _classes(size, in_suit, lowest_rank), rows.weights[row])
     names = [name.removeprefix(PLAIN) for name in counts if name.startswith(PLAIN)]
     if in_suit is None:

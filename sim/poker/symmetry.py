@@ -42,15 +42,15 @@ class Symmetry(NamedTuple):
     def stands_for(self, deals: Array) -> Array:
         """How many deals each one stands for, or 0 where another stands for it.
 
-        A deal is a row of masks. Of those that differ only by suit names, the one whose alike
+        A deal is a column of masks. Of those that differ only by suit names, the one whose alike
         suits hold their cards in descending order is kept.
         """
-        copies = np.full(len(deals), self.order)
+        copies = np.full(deals.shape[1], self.order)
         for suits in self.alike:
-            run = np.ones(len(deals), np.int64)
+            run = np.ones(deals.shape[1], np.int64)
             for suit, following in itertools.pairwise(suits):
-                is_equal, is_ordered = np.ones((2, len(deals)), bool)
-                for masks in deals.T:
+                is_equal, is_ordered = np.ones((2, deals.shape[1]), bool)
+                for masks in deals:
                     these, those = in_suit(masks, suit), in_suit(masks, following)
                     is_ordered &= ~is_equal | (these >= those)
                     is_equal &= these == those

@@ -10,20 +10,29 @@ from sim.report import numbers
 from sim.report.console import Screen
 from sim.version import FORMAT
 
-_STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
+_STYLES = {
+    "passed": "green",
+    "failed": "bold red",
+    "partly checked": "yellow",
+    "not checked": "yellow",
+}
 _MOST_DISAGREEMENTS = 5
-_INDENT = " " * 13
+_INDENT = " " * 4
 
 
 def succeeded(verdicts: Sequence[Verdict]) -> bool:
-    statuses = {verdict.status for verdict in verdicts}
-    return "passed" in statuses and "failed" not in statuses
+    checked = [verdict for verdict in verdicts if verdict.comparisons]
+    return bool(checked) and all(verdict.status != "failed" for verdict in verdicts)
 
 
 def draw_verdict(verdict: Verdict, screen: Screen, *, in_full: bool) -> None:
     """One line, then whatever failed. `in_full` also lists each expectation that holds."""
-    status = (verdict.status.upper().ljust(len(_INDENT)), _STYLES[verdict.status])
+    status = (verdict.status.upper() + " ", _STYLES[verdict.status])
     screen.line(status, (verdict.name, "bold"), f": {_summary(verdict)}")
+    if verdict.outcome and (in_full or verdict.status == "failed"):
+        screen.line(
+            f"{_INDENT}{verdict.outcome.trials:,} trials, seed {verdict.outcome.scenario.seed}"
+        )
     for place, estimate, p_value in verdict.disagreements[:_MOST_DISAGREEMENTS]:
         exact = numbers.show(estimate.truth) if estimate.truth else "impossible"
         screen.line(
@@ -40,22 +49,29 @@ def draw_verdict(verdict: Verdict, screen: Screen, *, in_full: bool) -> None:
 
 
 def _summary(verdict: Verdict) -> str:
-    if verdict.why_unchecked or not verdict.outcome:
-        return verdict.why_unchecked
     count, wrong = len(verdict.comparisons), len(verdict.disagreements)
-    found = f"{wrong:,} of {count:,} figures disagree" if wrong else f"{count:,} figures agree"
-    summary = f"{found} ({verdict.outcome.trials:,} trials, seed {verdict.outcome.scenario.seed})"
-    if not verdict.expectations:
-        return summary
     holding = sum(bool(it.holds) for it in verdict.expectations)
-    return f"{summary}; {holding} of {len(verdict.expectations)} expected values hold"
+    parts = [
+        count
+        and (f"{wrong:,} of {count:,} figures disagree" if wrong else f"{count:,} figures agree"),
+        count
+        and verdict.expectations
+        and f"{holding} of {len(verdict.expectations)} expected values hold",
+        verdict.why_unchecked,
+    ]
+    return "; ".join(str(part) for part in parts if part)
 
 
 def draw_totals(verdicts: Sequence[Verdict], screen: Screen) -> None:
     totals: Counter[str] = Counter(verdict.status for verdict in verdicts)
     comparisons = sum(len(verdict.comparisons) for verdict in verdicts)
     screen.line()
-    screen.line((", ".join(f"{totals[status]} {status}" for status in _STYLES) + ".", "bold"))
+    screen.line(
+        (
+            ", ".join(f"{totals[status]} {status}" for status in _STYLES if totals[status]) + ".",
+            "bold",
+        )
+    )
     if comparisons:
         screen.line(
             f"A right engine fails at most 1 validation in {1 / FALSE_ALARM_RATE:,.0f}, counting "

@@ -44,22 +44,22 @@ class Matchups:
         return count
 
     def between(self, start: int, end: int) -> tuple[Array, Array]:
-        """The legal matchups among these candidates, merged by symmetry, and their weights."""
+        """The legal ones of these candidates, merged by symmetry: masks by place, and weights."""
         numbers = np.arange(start, min(end, self.candidates))
         picks = np.unravel_index(numbers, [*self._sizes, 1])
-        masks = np.tile(self._known, (len(numbers), 1))
+        masks = self._known[:, None].repeat(len(numbers), axis=1)
         for group, pick in zip(self.groups, picks, strict=False):
-            masks[:, group.seats] = group.hands[pick]
+            masks[list(group.seats)] = group.hands[pick].T
         for (place, size), pick in zip(self._fills, picks[len(self.groups) :], strict=False):
-            masks[:, place] |= subsets(self._live, size, pick)
+            masks[place] |= subsets(self._live, size, pick)
 
         used, clashes = np.zeros((2, len(numbers)), np.uint64)
-        for column in masks.T:
-            clashes |= used & column
-            used |= column
+        for cards in masks:
+            clashes |= used & cards
+            used |= cards
         legal = np.flatnonzero(clashes == 0)
-        weights = self.symmetry.stands_for(masks[legal])
+        weights = self.symmetry.stands_for(masks.take(legal, axis=1))
         kept, weights = legal[weights != 0], weights[weights != 0]
         for group, pick in zip(self.groups, picks, strict=False):
             weights = product(weights, group.weights[pick[kept]])
-        return masks[kept], weights
+        return masks.take(kept, axis=1), weights

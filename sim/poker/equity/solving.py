@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.core.cards import mask_of
 from sim.core.grid import MOST_ROWS, Cell, Grid
 from sim.core.masks import cards_of, suit_lengths
 from sim.core.program import Array, Counts, added
@@ -19,7 +18,7 @@ from sim.poker.equity.spot import Spot
 from sim.poker.holding import card_of, without_suits
 
 _PART_SECONDS = 0.1
-_CANDIDATE_SECONDS = 4e-8
+_CANDIDATE_SECONDS = 6e-8
 """To list one place of one candidate."""
 
 
@@ -94,13 +93,13 @@ class MatchupSolver:
         masks, weights = self._matchups.between(
             part * self._part_size, (part + 1) * self._part_size
         )
-        if not len(masks):
+        if not len(weights):
             return {}
         sizes = shape.hand_sizes
-        fields = [cards_of(masks[:, seat], size) for seat, size in enumerate(sizes)]
-        fields.append(np.tile(np.array(spot.board, np.uint8), (len(masks), 1)))
-        fields.append(cards_of(masks[:, -1], self._early))
-        live = spot.live & ~np.bitwise_or.reduce(masks, axis=1)
+        fields = [cards_of(masks[seat], size) for seat, size in enumerate(sizes)]
+        fields.append(np.tile(np.array(spot.board, np.uint8), (len(weights), 1)))
+        fields.append(cards_of(masks[-1], self._early))
+        live = runouts.by_suit(spot.live & ~np.bitwise_or.reduce(masks))
         rows = runouts.Rows(np.hstack(fields), weights, live, self._flush_needs(masks))
 
         counts: Counts = {}
@@ -110,26 +109,26 @@ class MatchupSolver:
             counts = added(counts, more)
         return self._matchups.symmetry.unmerged(counts, by_combo="hand", by_card="next-card")
 
-    def _flush_needs(self, masks: Array) -> Array:
-        """For each matchup and suit, the fewest cards of the runout that make someone a flush."""
-        game, players = self._spot.game, len(self._spot.players)
-        lengths = suit_lengths(masks).astype(np.int64)
-        never = np.full((len(masks), 4), 8)
+    def _flush_needs(self, places: Array) -> Array:
+        """For each suit and matchup, the fewest cards of the runout that make someone a flush."""
+        game, players, never = self._spot.game, len(self._spot.players), 9
+        lengths = suit_lengths(places).astype(np.int8)
         if game.is_lowball:
-            return never
+            return np.full_like(lengths[:, 0], never)
         if self._shape.drawer is not None:
             return 5 - lengths[:, self._shape.drawer]
-        on_board = suit_lengths(np.array(mask_of(self._spot.board), np.uint64))
-        on_board = on_board + lengths[:, players:].sum(axis=1)
+        known = np.bincount([card % 4 for card in self._spot.board], minlength=4).astype(np.int8)
+        on_board = known[:, None] + lengths[:, players:].sum(axis=1, dtype=np.int8)
         longest = lengths[:, :players].max(axis=1)
-        in_all = np.where(longest > 1, 3, never) if game.uses_two else 5 - longest
-        needs: Array = in_all - on_board
+        needs: Array = (
+            np.where(longest > 1, 3, never) if game.uses_two else 5 - longest
+        ) - on_board
         return needs
 
     def _typical_need(self) -> list[int]:
         """The flush needs of a matchup that is a little dearer than most."""
         players = self._spot.players
         if self._shape.drawer is not None or all(player.known for player in players):
-            return list(self._flush_needs(np.array([[it.known for it in players]], np.uint64))[0])
+            return list(self._flush_needs(np.array([[it.known] for it in players], np.uint64)).flat)
         seen = self._shape.question.seen_board
         return [3 - (seen + 1) // 2, 4 - seen // 3, 4 - seen // 4, 4]

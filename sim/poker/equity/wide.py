@@ -15,7 +15,7 @@ from sim.poker.starting_hands import COMBOS
 _MOST_WEIGHT = 1 << 30
 """Times the combos and the boards of one part, this stays within 63 bits."""
 _START_SECONDS = 0.8
-_COMBO_SECONDS = 2.5e-8
+_COMBO_SECONDS = 3.5e-8
 _BOARD_SECONDS = 1e-7
 
 

@@ -66,10 +66,10 @@ class Pattern(NamedTuple):
 
 def _is_suited(hands: Array, suiting: str, hole: int) -> Array:
     lengths = suit_lengths(hands)
-    repeated = (lengths > 1).sum(axis=1, dtype=np.uint8)
+    repeated = (lengths > 1).sum(axis=0, dtype=np.uint8)
     matches: dict[str, Array] = {
         "ds": repeated > 1,
-        "ss": (repeated == 1) & (lengths.max(axis=1) == max(2, hole - 3)),
+        "ss": (repeated == 1) & (lengths.max(axis=0) == max(2, hole - 3)),
         "r": repeated == 0,
     }
     return matches[suiting]
