@@ -1,0 +1,69 @@
+"""What every kind must do, tried on its starter config."""
+
+import json
+import pickle
+
+import pytest
+
+import sim
+from sim.config.document import parse
+from sim.config.kinds import KINDS, starter
+from sim.config.source import Source, open_source
+from sim.engine.validation import FALSE_ALARM_RATE, validate
+from tests.helpers import ROOT, figures, tables
+
+TRIALS = 20_011
+
+
+@pytest.fixture(params=KINDS)
+def scenario(request):
+    return {
+        **parse(starter(request.param)).plain(),
+        "method": "sample",
+        "trials": TRIALS,
+        "seed": 1,
+    }
+
+
+def test_a_seed_gives_the_same_tables_on_any_jobs_and_backend(scenario):
+    sampler = (study := Source(scenario).study()).kind.sampler(study.scenario)
+    several_shards = {**scenario, "trials": 2 * sampler.shard_trials + 17}
+    assert tables(several_shards, jobs=3, backend="cpu") == tables(
+        several_shards, jobs=1, backend="cpu"
+    )
+    compiled = tables(scenario, backend="cpu")
+    assert tables({**scenario, "seed": 2}) != compiled
+    if scenario["kind"].startswith("blackjack"):
+        with pytest.raises(sim.InputError, match="backend"):
+            tables(scenario, backend="numpy")
+    else:
+        assert tables(scenario, backend="numpy") == compiled
+
+
+def test_a_result_is_plain_data_that_repeats_its_run(scenario):
+    result = json.loads(json.dumps(sim.run(scenario).to_dict(), allow_nan=False))
+    assert (result["format"], result["method"], result["trials"]) == (1, "sample", TRIALS)
+    assert any(figure["stderr"] > 0 for figure in figures(result["tables"]))
+    assert all(it["low"] <= it["value"] <= it["high"] for it in figures(result["tables"]))
+    assert tables(result) == result["tables"]
+
+
+def test_a_sampler_survives_the_trip_to_another_process(scenario):
+    sampler = (study := Source(scenario).study()).kind.sampler(study.scenario)
+    sampler.prepare("cpu", 1000)
+    here, there = (it.sample(1, 0, 1000) for it in (sampler, pickle.loads(pickle.dumps(sampler))))
+    assert {name: it.tolist() for name, it in here.items()} == {
+        name: it.tolist() for name, it in there.items()
+    }
+
+
+def test_estimates_agree_with_exact_answers(scenario):
+    assert (
+        validate(Source(scenario).study(), FALSE_ALARM_RATE, 500_000, None, "auto").status
+        == "passed"
+    )
+
+
+def test_the_built_in_checks_cover_every_kind():
+    checks = (ROOT / "sim/config/checks").glob("*.yaml")
+    assert {open_source(path).study().scenario.kind for path in checks} == set(KINDS)
