@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench install
+.PHONY: run test lint bench reference wheel-check install
 
 run: install
 	$(BIN)/sim run configs/holdem_equity.yaml
@@ -17,6 +17,13 @@ lint: .venv/.lint .venv/.test
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks
+
+reference: install
+	$(BIN)/sim schema > configs/schema.json
+	$(BIN)/python scripts/rebuild_reference.py
+
+wheel-check: install
+	PYTHON=$(PYTHON) bash scripts/check_wheel.sh
 
 install: .venv/.installed
 

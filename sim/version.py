@@ -5,5 +5,8 @@ VERSION = "0.1.0"
 FORMAT = 1
 """The layout of configs and of result.json."""
 
+CHECKPOINT = 1
+"""The layout of checkpoint.json."""
+
 STREAM = 1
 """Raised whenever a change makes some seed deal other cards."""

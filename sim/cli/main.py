@@ -13,6 +13,7 @@ from sim.report.text import printable
 from sim.version import VERSION
 
 BAD_INPUT = 2
+INTERRUPTED = 130
 
 app = typer.Typer(
     help="Odds for card games, by Monte Carlo and exactly.\n\nTry: sim equity AhKh QsQd",
@@ -29,6 +30,7 @@ for command in (
     showdowns.rank,
     showdowns.compare,
     scenarios.new,
+    scenarios.schema,
 ):
     app.command()(command)
 
@@ -66,3 +68,8 @@ def main() -> None:
         except InputError as error:
             print(printable(str(error)), file=sys.stderr)
             sys.exit(BAD_INPUT)
+        except SystemExit as stop:
+            if stop.code == INTERRUPTED:  # without waiting for threads that are still in a kernel
+                sys.stdout.flush()
+                os._exit(INTERRUPTED)
+            raise

@@ -12,7 +12,10 @@ def text_option(flag: str, metavar: str, help: str) -> Any:
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Jobs = Annotated[str | None, text_option("--jobs", "N", "Cores to use. The default is all.")]
 Backend = Annotated[
-    str, text_option("--backend", "NAME", "auto, numpy or cpu. All give the same tables.")
+    str, text_option("--backend", "NAME", "auto, numpy, cpu or gpu. All give the same tables.")
+]
+Cluster = Annotated[
+    str | None, text_option("--cluster", "ADDRESS", "Run on the Dask scheduler at this address.")
 ]
 Trials = Annotated[str | None, text_option("--trials", "N", "Trials to deal, such as 1e6 or 10M.")]
 Precision = Annotated[

@@ -1,7 +1,9 @@
 """`sim run`, `sim equity` and `sim new`."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,9 +34,16 @@ def run(
         ),
     ] = None,
     out: options.Out = "results",
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on from the checkpoint, or extend a finished run.")
+    ] = False,
+    no_report: Annotated[
+        bool, typer.Option("--no-report", help="Skip the pictures and report.html.")
+    ] = False,
     json: options.Json = False,
     jobs: options.Jobs = None,
     backend: options.Backend = "auto",
+    cluster: options.Cluster = None,
 ) -> None:
     """Run scenarios and save their tables under results/NAME/.
 
@@ -43,8 +52,10 @@ def run(
       sim run configs/holdem_equity.yaml --trials 1e8 --set board=Qh7h2c
     """
     from sim.config.source import open_source, read_setting
+    from sim.engine.checkpoint import Checkpoint
+    from sim.engine.cluster import on_cluster
     from sim.engine.study import check_resources, run_study
-    from sim.report.folders import claimed, write_files
+    from sim.report.folders import CHECKPOINT, claimed, write_checkpoint, write_files
     from sim.report.formats import result_files
 
     resources = check_resources(jobs, backend)
@@ -56,18 +67,25 @@ def run(
     studies = [source.study() for source in sources]
     folders = _folders(Path(out), configs, [study.scenario.name for study in studies])
 
-    outcomes = []
-    for source, study, folder in zip(sources, studies, folders, strict=True):
-        with claimed(folder), source.placing_errors():
-            outcomes.append(run_study(study, *resources))
+    with on_cluster(cluster), ExitStack() as held, _showing(json, len(configs) > 1) as show:
+        for folder in folders:
+            held.enter_context(claimed(folder))
+        for source, study, folder in zip(sources, studies, folders, strict=True):
+            checkpoint = Checkpoint(
+                folder / CHECKPOINT, partial(write_checkpoint, folder), resume=resume
+            )
             try:
-                write_files(folder, result_files(outcomes[-1], pictures=not json))
-            finally:  # a full disk must not cost the answer
-                if not json:
-                    _draw(outcomes[-1], after_another=len(outcomes) > 1)
-        _say(f"Saved in {folder}")
-    if json:
-        _print_json(outcomes)
+                with source.placing_errors():
+                    outcome = run_study(study, *resources, checkpoint)
+            except KeyboardInterrupt:
+                if checkpoint.is_saved:
+                    _say("Interrupted. To go on, run the same command with --resume.")
+                raise
+            try:
+                show(outcome)
+            finally:  # a closed pipe must not cost the files
+                write_files(folder, result_files(outcome, report=not (json or no_report)))
+            _say(f"Saved in {folder}")
 
 
 def equity(
@@ -95,6 +113,7 @@ def equity(
     json: options.Json = False,
     jobs: options.Jobs = None,
     backend: options.Backend = "auto",
+    cluster: options.Cluster = None,
 ) -> None:
     """Show each player's share of the pot. Writes no files.
 
@@ -105,6 +124,7 @@ def equity(
       sim equity --game omaha 'AA**' JdTd9c8c
     """
     from sim.config.source import Source
+    from sim.engine.cluster import on_cluster
     from sim.engine.study import check_resources, run_study
 
     flags = {
@@ -123,12 +143,8 @@ def equity(
     }
     seats = [player for player in players if player.lower() not in ("v", "vs", "vs.")]
     source = with_flags(Source({"kind": "equity", "players": seats}), flags)
-    with source.placing_errors():
-        outcome = run_study(source.study(), *check_resources(jobs, backend))
-    if json:
-        _print_json([outcome])
-    else:
-        _draw(outcome)
+    with on_cluster(cluster), _showing(json) as show, source.placing_errors():
+        show(run_study(source.study(), *check_resources(jobs, backend)))
 
 
 def new(
@@ -146,6 +162,19 @@ def new(
         print(starter(kind_name(kind)), end="")
     except InputError as error:
         raise InputError(f"kind: {error}") from None
+
+
+def schema() -> None:
+    """Print the JSON Schema of configs, which gives editors completion.
+
+    \b
+    Example:
+      sim schema > schema.json
+    """
+    from sim.config.schema import config_schema
+    from sim.report.formats import as_json
+
+    print(as_json(config_schema()), end="")
 
 
 def with_flags(source: "Source", flags: Mapping[str, object]) -> "Source":
@@ -171,23 +200,40 @@ def _folders(out: Path, configs: Sequence[str], names: Sequence[str]) -> list[Pa
     return [out / folder_name(name) for name in names]
 
 
-def _draw(outcome: "Outcome", *, after_another: bool = False) -> None:
-    from sim.report.console import Screen
-    from sim.report.terminal import draw
+@contextmanager
+def _showing(json: bool, several: bool = False) -> Iterator[Callable[["Outcome"], None]]:
+    """A function that shows each outcome. What Ctrl-C cuts short is shown too.
 
-    screen = Screen()
-    if after_another:
-        screen.line()
-    draw(outcome, screen)
+    JSON is printed at the end, however that comes: one result, or a list for several configs.
+    """
+    from sim.engine.study import Interrupted
 
+    shown: list[Outcome] = []
 
-def _print_json(outcomes: Sequence["Outcome"]) -> None:
-    """One result, or a list if there are several."""
-    from sim.report.formats import as_json
-    from sim.report.result import Result
+    def show(outcome: "Outcome") -> None:
+        shown.append(outcome)
+        if not json:
+            from sim.report.console import Screen
+            from sim.report.terminal import draw
 
-    results = [Result(outcome).to_dict() for outcome in outcomes]
-    print(as_json(results if len(results) > 1 else results[0]), end="")
+            screen = Screen()
+            if len(shown) > 1:
+                screen.line()
+            draw(outcome, screen)
+
+    try:
+        yield show
+    except Interrupted as stop:
+        if stop.outcome:
+            show(stop.outcome)
+        raise
+    finally:
+        if json and shown:
+            from sim.report.formats import as_json
+            from sim.report.result import Result
+
+            results = [Result(outcome).to_dict() for outcome in shown]
+            print(as_json(results if several else results[0]), end="")
 
 
 def _say(message: str) -> None:

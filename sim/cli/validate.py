@@ -27,6 +27,7 @@ def validate(
     json: options.Json = False,
     jobs: options.Jobs = None,
     backend: options.Backend = "auto",
+    cluster: options.Cluster = None,
 ) -> None:
     """Check sampled answers against exact ones, and those against a config's expect values.
 
@@ -39,12 +40,13 @@ def validate(
     """
     from sim.config.source import open_source
     from sim.engine import validation
+    from sim.engine.cluster import on_cluster
     from sim.engine.study import check_resources
     from sim.report import verdicts as report
     from sim.report.console import Screen
     from sim.report.folders import claimed, write_files
     from sim.report.formats import as_json
-    from sim.report.pictures import convergence_picture
+    from sim.report.pictures.convergence import convergence_picture
 
     resources = check_resources(jobs, backend)
     flags = {"trials": trials, "seed": seed}
@@ -53,7 +55,7 @@ def validate(
     rate = validation.FALSE_ALARM_RATE / len(studies)
 
     screen, folder, verdicts = Screen(), Path(out) / "validate", []
-    with claimed(folder):
+    with on_cluster(cluster), claimed(folder):
         for source, study in zip(sources, studies, strict=True):
             with source.placing_errors():
                 wanted = study.scenario.trials if trials else None

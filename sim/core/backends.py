@@ -1,14 +1,15 @@
-"""Chooses between running a program on NumPy arrays and compiling it."""
+"""Chooses how a program runs: on NumPy arrays, compiled for the CPU, or on a GPU."""
 
 import threading
-from collections.abc import Callable
-from functools import partial
-from weakref import WeakKeyDictionary, WeakSet
+from collections.abc import Callable, Hashable, Mapping
+from functools import lru_cache, partial
+from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from sim.core import arrays
 from sim.core.program import Array, Inputs, Program
 
-BACKENDS = ("auto", "numpy", "cpu")
+BACKENDS = ("auto", "numpy", "cpu", "gpu")
 
 WIDEST = 32
 """The most lanes that compiled code works on at once."""
@@ -16,39 +17,73 @@ WIDEST = 32
 Runner = Callable[[int, int, Inputs, Array], None]
 """Adds the counts of (first stream, number of streams or rows, inputs) to an output."""
 
-# Seconds on a modest processor. They are constants so that choices made from them, such as
+# Seconds on modest hardware. They are constants so that choices made from them, such as
 # `method: auto`, come out the same everywhere.
-_COMPILED_OPERATION = 1.2e-11
-_NUMPY_OPERATION = 8e-10
+_OPERATION_SECONDS = {"numpy": 8e-10, "cpu": 1.2e-11, "gpu": 2e-13}
 _START_COMPILER = 0.1
 _COMPILE_INSTRUCTION = 1.5e-4
 
-_kernels: WeakKeyDictionary[Program, Runner] = WeakKeyDictionary()
-_asked_before: WeakSet[Program] = WeakSet()
+_kernels: WeakKeyDictionary[Program, dict[str, Runner]] = WeakKeyDictionary()
 _compiling = threading.Lock()
 
 
-def compiled_seconds(operations: float) -> float:
-    return operations * _COMPILED_OPERATION
+@lru_cache(maxsize=256)
+def _record(trace: Any, rules: Callable[[Any, Any], None], shape: Hashable) -> Program:
+    rules(recording := trace(), shape)
+    program: Program = recording.build()
+    return program
 
 
-def should_compile(program: Program, backend: str, operations: float) -> bool:
-    """`auto` compiles a job that would take NumPy longer, and any program that comes back."""
-    if backend != "auto":
-        return backend == "cpu"
-    if program in _asked_before or program in _kernels:
-        return True
-    _asked_before.add(program)
-    compiling = _START_COMPILER + _COMPILE_INSTRUCTION * len(program.instructions)
-    return operations * _NUMPY_OPERATION > compiling
+class Job:
+    """The program that `rules(trace, shape)` records, with its inputs and its backend.
+
+    `shape` holds whatever changes the code and `inputs` whatever does not, so scenarios of one
+    shape share a compiled kernel. Another process records the program again, just once.
+    """
+
+    trace: ClassVar[type]
+
+    def __init__(
+        self, rules: Callable[[Any, Any], None], shape: Hashable, inputs: Mapping[str, object]
+    ) -> None:
+        self._rules, self._shape, self._inputs = rules, shape, inputs
+        self._program = _record(self.trace, rules, shape)
+        self._backend = "numpy"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_program"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._program = _record(self.trace, self._rules, self._shape)
+
+    def _seconds(self, steps: float, backend: str = "cpu") -> float:
+        return steps * self._program.step_size * _OPERATION_SECONDS[backend]
+
+    def _choose(self, backend: str, steps: float) -> None:
+        """`auto` compiles a job that would take NumPy longer, and any program that comes back."""
+        if backend == "auto":
+            compiling = _START_COMPILER + _COMPILE_INSTRUCTION * len(self._program.instructions)
+            is_worth_it = self._program in _kernels or self._seconds(steps, "numpy") > compiling
+            backend = "cpu" if is_worth_it else "numpy"
+            _kernels.setdefault(self._program, {})
+        self._backend = backend
+
+    def _runner(self) -> Runner:
+        if self._backend == "numpy":
+            return partial(arrays.run, self._program)
+        with _compiling:
+            kernels = _kernels.setdefault(self._program, {})
+            if self._backend not in kernels:
+                kernels[self._backend] = _compile(self._program, self._backend)
+            return kernels[self._backend]
 
 
-def runner(program: Program, *, compiled: bool) -> Runner:
-    if not compiled:
-        return partial(arrays.run, program)
-    with _compiling:
-        if program not in _kernels:
-            from sim.core import llvm
+def _compile(program: Program, backend: str) -> Runner:
+    if backend == "gpu":
+        from sim.core import gpu
 
-            _kernels[program] = llvm.Kernel(program, llvm.host())
-        return _kernels[program]
+        return gpu.Kernel(program)
+    from sim.core import llvm
+
+    return llvm.Kernel(program, llvm.host())

@@ -4,10 +4,6 @@ Rows and columns are records of 16-bit fields. Lanes run along the columns, so w
 on the row alone is computed once a row.
 """
 
-from collections.abc import Callable, Hashable, Mapping
-from functools import lru_cache
-from typing import Any
-
 import numpy as np
 
 from sim.core import backends
@@ -51,30 +47,16 @@ class Columns:
         self.blocks = padded.reshape(blocks, backends.WIDEST, fields).transpose(0, 2, 1).copy()
 
 
-Rules = Callable[[Cell, Any], None]
+class Grid(backends.Job):
+    """Counts by `rules(cell, shape)`."""
 
-
-@lru_cache(maxsize=256)
-def _record(rules: Rules, shape: Hashable) -> Program:
-    cell = Cell()
-    rules(cell, shape)
-    return cell.build()
-
-
-class Grid:
-    """Counts by `rules(cell, shape)`, with `shape` and `inputs` as for a LaneSampler."""
-
-    def __init__(self, rules: Rules, shape: Hashable, inputs: Mapping[str, object]) -> None:
-        self._program = _record(rules, shape)
-        self._inputs = inputs
-        self._compiled = False
+    trace = Cell
 
     def seconds(self, cells: float) -> float:
-        return backends.compiled_seconds(cells * self._program.step_size)
+        return self._seconds(cells)
 
     def prepare(self, backend: str, cells: float) -> None:
-        operations = cells * self._program.step_size
-        self._compiled = backends.should_compile(self._program, backend, operations)
+        self._choose(backend, cells)
 
     def count(self, rows: Array, columns: Columns, weights: Array) -> Counts:
         """The counters as Python integers, each row's part multiplied by its weight."""
@@ -95,5 +77,5 @@ class Grid:
             {**self._inputs, **inputs, "column_count": [columns.count]}
         )
         output = self._program.new_output()
-        backends.runner(self._program, compiled=self._compiled)(0, len(rows), arranged, output)
+        self._runner()(0, len(rows), arranged, output)
         return output

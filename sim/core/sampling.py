@@ -8,7 +8,6 @@ layout, so every backend gives the same counts.
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from sim.core import backends, generator
@@ -21,8 +20,8 @@ SHARD_TRIALS = 256 * STREAMS
 _WORST_REJECTION = 0.006
 """Past this share of biased words, a fresh word costs less than the wasted steps."""
 
-_CALL_OPERATIONS = 1 << 32
-"""Work for one call of a kernel, some tens of milliseconds. Ctrl-C is only seen between calls."""
+_CALL_SECONDS = 0.05
+"""The most work for one call of a kernel. Ctrl-C is seen only between calls."""
 
 
 class Step(Trace):
@@ -106,50 +105,45 @@ def _share_words(bounds: Sequence[int]) -> list[list[int]]:
     return batches
 
 
-Rules = Callable[[Step, Any], None]
+class LaneSampler(backends.Job):
+    """Deals shards by `rules(step, shape)`."""
 
-
-@lru_cache(maxsize=256)
-def _record(rules: Rules, shape: Hashable) -> Program:
-    step = Step()
-    rules(step, shape)
-    return step.build()
-
-
-class LaneSampler:
-    """Deals shards by `rules(step, shape)`.
-
-    `shape` holds whatever changes the code and `inputs` whatever does not, so scenarios of one
-    shape share a compiled kernel.
-    """
-
+    trace = Step
     shard_trials = SHARD_TRIALS
 
     def __init__(
-        self, rules: Rules, shape: Hashable, inputs: Mapping[str, object], steps_a_trial: float = 1
+        self,
+        rules: Callable[[Step, Any], None],
+        shape: Hashable,
+        inputs: Mapping[str, object],
+        steps_a_trial: float = 1,
     ) -> None:
-        self._program = _record(rules, shape)
+        super().__init__(rules, shape, inputs)
         self._inputs = self._program.arrange({**inputs, "shard": [0, 0]})
-        self._operations = self._program.step_size * steps_a_trial
-        self._compiled = False
+        self._steps_a_trial = steps_a_trial
 
     def seconds(self, trials: int) -> float:
-        return backends.compiled_seconds(self._operations * trials)
+        return self._seconds(
+            trials * self._steps_a_trial, "gpu" if self._backend == "gpu" else "cpu"
+        )
 
     def prepare(self, backend: str, trials: int) -> None:
-        operations = self._operations * max(trials, STREAMS)
-        self._compiled = backends.should_compile(self._program, backend, operations)
+        self._choose(backend, max(trials, STREAMS) * self._steps_a_trial)
 
     def sample(self, seed: int, shard: int, trials: int) -> Counts:
-        program = self._program
-        run = backends.runner(self._program, compiled=self._compiled)
+        return self.sample_shards(seed, range(shard, shard + 1), trials)
+
+    def sample_shards(self, seed: int, shards: range, trials: int) -> Counts:
+        """The counts of `trials` trials from each of some consecutive shards."""
+        program, run = self._program, self._runner()
         inputs = program.arrange({**self._inputs, "shard": [generator.key_of(seed), trials]})
         output = program.new_output()
-        streams = STREAMS
-        while self._compiled and streams > backends.WIDEST:
-            if self._operations * trials * streams / STREAMS <= _CALL_OPERATIONS:
+        streams = STREAMS * len(shards) if self._backend == "gpu" else STREAMS
+        while self._backend == "cpu" and streams > backends.WIDEST:
+            if self.seconds(trials) * streams / STREAMS <= _CALL_SECONDS:
                 break
             streams //= 2
-        for first in range(0, min(trials, STREAMS), streams):
-            run(shard * STREAMS + first, streams, inputs, output)
+        for first in range(shards.start * STREAMS, shards.stop * STREAMS, streams):
+            if first % STREAMS < trials:
+                run(first, streams, inputs, output)
         return program.split(output)

@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from sim.core import gpu
 from sim.core.backends import BACKENDS
+from sim.core.sampling import LaneSampler
 from sim.engine import values
+from sim.engine.checkpoint import Checkpoint
 from sim.engine.figures import Figure, Row, Tables, side_by_side
 from sim.engine.kind import Kind, Layout, NoExactMethodError, Solver
-from sim.engine.parallel import complete
+from sim.engine.parallel import complete, runs_here
 from sim.engine.scenario import MOST_TRIALS, Method, Scenario
 from sim.engine.tally import Tally
 from sim.engine.work import Sampling, Solving, Work
@@ -53,40 +56,76 @@ class Outcome:
     layouts: Mapping[str, Layout]
     trials: int
     seconds: float
+    is_partial: bool = False
 
 
-def run_study(study: Study, jobs: int | None = None, backend: str = "auto") -> Outcome:
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a run, with the estimates so far if there are any."""
+
+    def __init__(self, outcome: Outcome | None) -> None:
+        super().__init__()
+        self.outcome = outcome
+
+
+def run_study(
+    study: Study,
+    jobs: int | None = None,
+    backend: str = "auto",
+    checkpoint: Checkpoint | None = None,
+) -> Outcome:
     started = time.perf_counter()
     jobs, backend = check_resources(jobs, backend)
+    if backend == "gpu" and runs_here():
+        gpu.device()
+    if checkpoint:
+        study = study.with_settings(**checkpoint.inherited(study.scenario))
     study, solvers = _settle(study)
     kind, scenarios = study.kind, [point.scenario for point in study.points]
     solving = [Solving(solver, backend) for solver in solvers]
     is_sampled = study.scenario.method != "exact"
     sampling = [_sampling(kind, scenario, backend) for scenario in scenarios if is_sampled]
-    complete([*solving, *sampling], jobs, study.scenario.name)
+    if checkpoint:
+        checkpoint.attach(study.scenario, solving, sampling)
+    try:
+        save = checkpoint.save_if_due if checkpoint else None
+        complete([*solving, *sampling], jobs, study.scenario.name, save)
+    except KeyboardInterrupt:
+        if checkpoint:
+            checkpoint.save()
+        so_far = _outcome(study.with_settings(method="sample"), [], sampling, started)
+        raise Interrupted(replace(so_far, is_partial=True) if so_far.trials else None) from None
+    outcome = _outcome(study, solving, sampling, started)
+    if checkpoint and (checkpoint.is_saved or any(work.kept.shards for work in sampling)):
+        checkpoint.save(is_finished=True)
+    _report_missed_precision(kind, scenarios, sampling)
+    return outcome
 
+
+def _outcome(
+    study: Study, solving: Sequence[Work], sampling: Sequence[Work], started: float
+) -> Outcome:
     def tables(works: Sequence[Work]) -> Tables:
         merged: Tables = {}
-        for (labels, scenario), work in zip(study.points, works, strict=True):
-            for name, rows in kind.tables(scenario, work.tally).items():
+        for (labels, scenario), work in zip(study.points, works, strict=False):
+            for name, rows in (
+                kind.tables(scenario, work.done.tally).items() if work.done.shards else ()
+            ):
                 merged.setdefault(name, []).extend({**labels, **row} for row in rows)
         return merged
 
-    swept = tuple(study.points[0].labels)
+    kind, swept = study.kind, tuple(study.points[0].labels)
     layouts = {name: it._replace(keys=swept + it.keys) for name, it in kind.layouts.items()}
     if solving and sampling:
         keys = {name: layout.keys for name, layout in layouts.items()}
         answers = side_by_side(tables(sampling), tables(solving), keys)
     else:
         answers = tables(sampling or solving)
-    _report_missed_precision(kind, scenarios, sampling)
+    question = kind.question(study.scenario)
+    if swept:
+        question += f" (the first of {len(study.points):,} runs that sweep {', '.join(swept)})"
+    trials = sum(work.done.tally.trials for work in sampling)
     return Outcome(
-        study.scenario,
-        _question(kind, scenarios, swept),
-        answers,
-        layouts,
-        sum(work.tally.trials for work in sampling),
-        time.perf_counter() - started,
+        study.scenario, question, answers, layouts, trials, time.perf_counter() - started
     )
 
 
@@ -97,9 +136,10 @@ def check_resources(jobs: object, backend: object) -> tuple[int | None, str]:
     except InputError as error:
         raise InputError(f"jobs: {error}") from None
     try:
-        return jobs, values.word(backend, BACKENDS)
+        backend = values.word(backend, BACKENDS)
     except InputError as error:
         raise InputError(f"backend: {error}") from None
+    return jobs, backend
 
 
 def _settle(study: Study) -> tuple[Study, list[Solver]]:
@@ -148,6 +188,10 @@ def _sampling(kind: Kind[Any], scenario: Scenario, backend: str) -> Sampling:
     assert scenario.seed is not None
     trials = likely = scenario.trials or MOST_TRIALS
     sampler, shortfall = kind.sampler(scenario), None
+    if backend == "gpu" and not isinstance(sampler, LaneSampler):
+        raise InputError(
+            f"backend: this {scenario.kind} scenario cannot run on a GPU. Use auto or cpu."
+        )
     if scenario.precision:
         shortfall = partial(_shortfall, kind, scenario)
         likely = min(trials, max(sampler.shard_trials, math.ceil(scenario.precision**-2)))
@@ -169,17 +213,10 @@ def _report_missed_precision(
     kind: Kind[Any], scenarios: Sequence[Scenario], works: Sequence[Sampling]
 ) -> None:
     for scenario, work in zip(scenarios, works, strict=False):
-        capped = scenario.precision and work.tally.trials == scenario.trials
-        if capped and _shortfall(kind, scenario, work.tally) >= 1:
+        capped = scenario.precision and work.done.tally.trials == scenario.trials
+        if capped and _shortfall(kind, scenario, work.done.tally) >= 1:
             notice(
                 f"{scenario.trials:,} trials were too few to reach precision "
                 f"{scenario.precision:g}. Raise trials, or leave it out."
             )
             return
-
-
-def _question(kind: Kind[Any], scenarios: Sequence[Scenario], swept: Sequence[str]) -> str:
-    question = kind.question(scenarios[0])
-    if not swept:
-        return question
-    return f"{question} (the first of {len(scenarios):,} runs that sweep {', '.join(swept)})"

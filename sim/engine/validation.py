@@ -211,7 +211,7 @@ def _convergence(
     cells = [
         found[layout.main]
         for work in works
-        for found in study.kind.tables(scenario, work.tally)[table]
+        for found in study.kind.tables(scenario, work.done.tally)[table]
         if all(found[key] == row[key] for key in layout.keys[len(labels) :])
     ]
     estimates = [cell for cell in (*cells, row[layout.main]) if isinstance(cell, Figure)]

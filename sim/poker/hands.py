@@ -118,5 +118,5 @@ def _question(scenario: HandsScenario) -> str:
     )
 
 
-_LAYOUTS = {"categories": Layout(("category",), "probability")}
+_LAYOUTS = {"categories": Layout(("category",), "probability", plot="bars")}
 KIND = Kind(HandsScenario, _sampler, _Solver, _tables, _question, _LAYOUTS)

@@ -108,6 +108,6 @@ KIND = Kind(
     _Solver,
     _tables,
     lambda _: "The equity of each starting hand (down) against each other (across), heads-up",
-    {"matrix": Layout(("hand",), "AKs", most_rows=13)},
+    {"matrix": Layout(("hand",), "AKs", most_rows=13, plot="heat")},
     patience=_Solver.seconds,
 )

@@ -5,13 +5,17 @@ import json
 import os
 import re
 import secrets
+import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from sim.errors import InputError
+from sim.errors import InputError, notice
 from sim.report.formats import RESULT
 
+CHECKPOINT = "checkpoint.json"
+
+_TEMPORARY = ".cardsim-tmp"
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
 
@@ -24,24 +28,51 @@ def folder_name(name: str) -> str:
 
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Make sure that `folder` can be written before the work starts.
+    """Make sure, before the work starts, that `folder` can be written and by this run alone.
 
-    If the block fails, the folders that were made for it are removed again.
+    Folders that were made for it are removed again if they stay empty.
     """
     made = [it for it in (folder, *folder.parents) if not os.path.lexists(it)]
-    try:
-        if folder.is_symlink():
-            raise InputError(f"{folder} is a link, which could lead anywhere. Use another name.")
+    if folder.is_symlink():
+        raise InputError(f"{folder} is a link, which could lead anywhere. Use another name.")
+    with contextlib.ExitStack() as undo:
+        for empty in reversed(made):
+            undo.callback(_remove_if_empty, empty)
         with _naming_failures(folder):
             folder.mkdir(parents=True, exist_ok=True)
-            probe = _temporary(folder / "probe")
-            probe.touch()
-            probe.unlink()
+            try:
+                undo.callback(os.close, _lock(folder))
+            except (BlockingIOError, FileExistsError):
+                undo.pop_all()
+                raise InputError(
+                    f"another run is writing to {folder}. Wait for it, or use another --out."
+                ) from None
+            _temporary(folder / "probe").touch()
+            for left_over in folder.glob(f".*{_TEMPORARY}"):
+                left_over.unlink()
         yield
-    finally:
-        for empty in made:
-            with contextlib.suppress(OSError):
-                empty.rmdir()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _lock(folder: Path) -> int:
+    """A descriptor that holds the folder until it is closed or the process dies."""
+    if sys.platform == "win32":
+        return os.open(folder / ".lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise
+    except OSError:
+        notice(f"{folder} is on a file system with no locks. Start only one run in it at a time.")
+    return descriptor
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -65,8 +96,12 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
                 path.unlink()
 
 
+def write_checkpoint(folder: Path, data: bytes) -> None:
+    write_files(folder, {CHECKPOINT: data})
+
+
 def _temporary(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    return path.with_name(f".{path.name}.{secrets.token_hex(4)}{_TEMPORARY}")
 
 
 def _files_of_earlier_run(folder: Path) -> list[str]:

@@ -1,12 +1,14 @@
 """The result of a run, as programs see it."""
 
 import platform
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from sim.engine.figures import Figure
+from sim.engine.figures import Figure, Row
 from sim.engine.study import Outcome
+from sim.errors import InputError, quote, suggest
 from sim.version import FORMAT, STREAM, VERSION
 
 
@@ -26,6 +28,7 @@ class Result:
             "method": scenario.method,
             "trials": outcome.trials if is_sampled else None,
             "seed": scenario.seed if is_sampled else None,
+            "partial": outcome.is_partial,
             "seconds": round(outcome.seconds, 6),
             "versions": {
                 "cardsim": VERSION,
@@ -42,6 +45,22 @@ class Result:
             },
         }
 
+    def to_pandas(self, table: str | None = None) -> Any:
+        """One table, by default the first, as a DataFrame with the columns of its CSV file."""
+        tables = self._outcome.tables
+        if table is not None and table not in tables:
+            raise InputError(f"there is no table {quote(table)}. {suggest(table, tables)}")
+        try:
+            pandas = import_module("pandas")
+        except ImportError:
+            raise ImportError("to_pandas needs pandas. Install it, or use to_dict.") from None
+        return pandas.DataFrame(map(flattened, tables[table or next(iter(tables))]))
+
+    def _repr_html_(self) -> str:
+        from sim.report.pages import notebook_tables
+
+        return notebook_tables(self._outcome)
+
     def __repr__(self) -> str:
         import io
 
@@ -51,3 +70,16 @@ class Result:
         text = io.StringIO()
         draw(self._outcome, Screen(text))
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def flattened(row: Row) -> dict[str, Any]:
+    """A row with a column for each part of each figure."""
+    line: dict[str, Any] = {}
+    for name, cell in row.items():
+        parts = cell.to_dict() if isinstance(cell, Figure) else {"value": cell}
+        for part, value in parts.items():
+            if part.endswith("fraction"):  # in one cell, a spreadsheet would take 1/13 for a date
+                line[f"{name}_numerator"], line[f"{name}_denominator"] = str(value).split("/")
+            else:
+                line[name if part == "value" else f"{name}_{part}"] = value
+    return line

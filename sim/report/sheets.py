@@ -10,6 +10,9 @@ from sim.engine.kind import Layout
 from sim.report import numbers
 from sim.report.text import printable
 
+_MOST_PAGE_ROWS = 2000
+_MOST_CUT_COLUMNS = 14
+
 
 class Column(NamedTuple):
     title: str
@@ -40,6 +43,14 @@ def sheet(rows: Sequence[Row], layout: Layout, *, margins: bool = True) -> Sheet
     if sum(isinstance(cell, Figure) for cell in rows[0].values()) == 1:
         extras.insert(0, _numbers("1 in", map(numbers.one_in, main)))
     return Sheet(_labels(rows, layout), columns, [it for it in extras if any(it.cells)])
+
+
+def for_a_page(rows: Sequence[Row], layout: Layout) -> tuple[list[Column], bool]:
+    """The columns to show where width is no object, and whether some of the table is left out."""
+    shown = rows[: layout.most_rows or _MOST_PAGE_ROWS]
+    columns = [column for part in sheet(shown, layout) for column in part]
+    is_cut = len(shown) < len(rows)
+    return columns[:_MOST_CUT_COLUMNS] if is_cut else columns, is_cut
 
 
 def charted(rows: Sequence[Row], layout: Layout) -> Iterator[tuple[str, dict[Cell, Figure]]]:

@@ -19,6 +19,8 @@ def how_it_ran(outcome: Outcome) -> str:
     scenario, seconds = outcome.scenario, f"{outcome.seconds:.2f} s"
     if scenario.method == "exact":
         return f"Exact, in {seconds}."
+    if outcome.is_partial:
+        return f"PARTIAL: {outcome.trials:,} trials, seed {scenario.seed}. ± is the 95% margin."
     both = " beside the exact answer" * (scenario.method == "both")
     return (
         f"{outcome.trials:,} trials{both}, seed {scenario.seed}, in {seconds}. ± is the 95% margin."

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from sim.core.cards import parse_cards
 from sim.engine import values
@@ -13,7 +13,7 @@ from sim.engine.scenario import Cards, Scenario, Switch, read_by
 from sim.errors import InputError, quote, under
 from sim.poker.equity.counting import Question
 from sim.poker.equity.spot import Spot, seat_players
-from sim.poker.games import Game, game_name, game_named
+from sim.poker.games import GAMES, Game, game_name, game_named
 from sim.poker.ranges.weighted import Range, read_range
 
 BREAKDOWNS = ("hand", "next-card", "category", "flop")
@@ -54,13 +54,13 @@ def _amount(value: object) -> float:
 
 
 class EquityScenario(Scenario):
-    game: Annotated[str, read_by(game_name)] = "holdem"
+    game: Annotated[str, read_by(game_name), Field(examples=[*GAMES])] = "holdem"
     players: Annotated[tuple[str, ...], read_by(_players)]
     opponents: Annotated[int, read_by(values.whole_number, 0, 100)] = 0
     """Further players, with random cards."""
     board: Cards = ""
     dead: Cards = ""
-    by: Annotated[tuple[str, ...], read_by(_breakdowns)] = ()
+    by: Annotated[tuple[str, ...], read_by(_breakdowns), Field(examples=[*BREAKDOWNS])] = ()
     trips_beat_straight: Switch = False
     pot: Annotated[float | None, read_by(_amount)] = None
     call: Annotated[float | None, read_by(_amount)] = None

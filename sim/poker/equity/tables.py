@@ -17,14 +17,14 @@ from sim.poker.strength import Category
 
 _CHART = Chart(RANKS[::-1], GRID, "Suited hands are above the diagonal.")
 LAYOUTS = {
-    "equity": Layout(("seat",), "equity"),
+    "equity": Layout(("seat",), "equity", plot="bars"),
     "call": Layout(("player",), "ev"),
     "classes": Layout(("seat", "hand"), "equity", _CHART),
     "combos": Layout(("seat", "hand"), "equity", most_rows=40),
     "next_card": Layout(("card", "seat"), "equity", across=True),
     "outs": Layout(("seat",), "count"),
-    "categories": Layout(("seat", "category"), "probability"),
-    "flop": Layout(("seat", "hit"), "probability"),
+    "categories": Layout(("seat", "category"), "probability", plot="bars"),
+    "flop": Layout(("seat", "hit"), "probability", plot="bars"),
 }
 
 

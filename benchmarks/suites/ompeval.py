@@ -1,0 +1,55 @@
+"""Sampling against a native build of OMPEval, the fastest calculator known.
+
+OMPEVAL is the path of a program that takes a number of seconds and a range for each player,
+samples on one thread for that long, and prints its trials, its seconds and the first equity.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+
+from benchmarks.harness import ROUNDS, Line, answer, median_seconds, one_core
+
+SIX_RANDOM = ["random"] * 6
+CASES = [
+    ("AhKh v QsQd", ["AhKh", "QsQd"], 8),
+    ("range v range", ["QQ+,AKs,AKo", "22+,A2s+,KTs+,ATo+"], 5),
+    ("six random hands", SIX_RANDOM, 6),
+]
+TRIALS = 50_000_000
+
+
+def ours(players):
+    return answer({"kind": "equity", "players": players, "trials": TRIALS, "seed": 1}, "equity")
+
+
+def measure():
+    with one_core():
+        if program := os.environ.get("OMPEVAL"):
+            yield from (against(program, *case) for case in CASES)
+        else:
+            print("OMPEVAL is not set, so its rows are left out.", file=sys.stderr)
+        crowded, free = median_seconds(lambda: ours(["QQ+,AK"] * 6), lambda: ours(SIX_RANDOM))
+    shown = (
+        f"{TRIALS / crowded / 1e6:.3g} M/s",
+        f"our six random hands {TRIALS / free / 1e6:.3g} M/s",
+    )
+    yield Line("six players on `QQ+,AK`", *shown, free / crowded, at_least=0.1)
+
+
+def against(program, work, players, target):
+    equity, rates = ours(players), []
+
+    def peer():
+        printed = subprocess.run([program, "0.3", *players], capture_output=True, check=True).stdout
+        trials, seconds, theirs = map(float, printed.split())
+        if abs(theirs - equity) > 0.005:
+            raise SystemExit(f"{work}: cardsim says {equity} and OMPEval says {theirs}")
+        rates.append(trials / seconds)
+
+    seconds, _ = median_seconds(lambda: ours(players), peer)
+    mine, theirs = TRIALS / seconds, statistics.median(rates[-ROUNDS:])
+    return Line(
+        work, f"{mine / 1e6:.3g} M/s", f"OMPEval {theirs / 1e6:.3g} M/s", mine / theirs, target
+    )

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Builds a wheel, installs it in a clean environment, and uses it as a newcomer would: outside the
+# checkout, with a read-only install and no writable home.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+
+mkdir "$scratch/source" "$scratch/work"
+cp -r "$checkout"/{pyproject.toml,README.md,sim} "$scratch/source"
+"${PYTHON:-python3}" -m venv "$scratch/env"
+pip=("$scratch/env/bin/python" -m pip --quiet --disable-pip-version-check)
+"${pip[@]}" wheel --no-deps --wheel-dir "$scratch" "$scratch/source"
+"${pip[@]}" install "$scratch"/cardsim-*.whl
+
+# Root can write anywhere, so a file in the place of each cache folder stands in for permissions.
+find "$scratch"/env/lib/*/site-packages/sim -name __pycache__ -prune -exec rm -r {} \; -exec touch {} \;
+chmod -R a-w "$scratch/env"
+cd "$scratch/work"
+sim() { env -u XDG_CACHE_HOME -u XDG_CONFIG_HOME HOME=/dev/null "$scratch/env/bin/sim" "$@"; }
+
+sim new equity > spot.yaml
+sim run spot.yaml
+test -s results/spot/report.html
+sim validate --seed 1
+sim history --sample > /dev/null
+echo "The wheel works."

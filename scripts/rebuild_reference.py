@@ -1,0 +1,28 @@
+"""Rebuilds results/reference/ from the shipped configs, and the README's pictures."""
+
+import shutil
+from pathlib import Path
+
+from sim.config.source import open_source
+from sim.engine.study import run_study
+from sim.report.formats import as_csv
+from sim.report.pictures import pictures_of
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "results" / "reference"
+LARGEST_TABLE = 40_000
+"""In bytes. Larger tables are left to `sim run`."""
+PICTURES = {("flop_study", "classes"): "grid.png", ("dealer_busts", "dealer"): "dealer.png"}
+
+shutil.rmtree(REFERENCE, ignore_errors=True)
+for config in sorted((ROOT / "configs").rglob("*.yaml")):
+    study = open_source(config).study()
+    outcome = run_study(study if study.scenario.seed else study.with_settings(seed=1))
+    folder = REFERENCE / config.relative_to(ROOT / "configs").with_suffix("")
+    for table, rows in outcome.tables.items():
+        if len(data := as_csv(rows)) <= LARGEST_TABLE:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{table}.csv").write_bytes(data)
+        if picture := PICTURES.get((config.stem, table)):
+            (ROOT / "docs" / "pictures" / picture).write_bytes(pictures_of(outcome)[table])
+    print(f"{config.relative_to(ROOT)}: {outcome.seconds:.1f} s")

@@ -1,0 +1,56 @@
+"""Chooses and draws the picture that fits each table."""
+
+from collections.abc import Sequence
+
+from sim.engine.figures import Row
+from sim.engine.kind import Layout
+from sim.engine.study import Outcome
+from sim.report.pictures import grids, series
+
+_FEW_SERIES = 10
+
+
+def pictures_of(outcome: Outcome) -> dict[str, bytes]:
+    """PNG files by the name of their table."""
+    pictures = {}
+    swept = len(outcome.scenario.sweep)
+    has_plots = any(
+        outcome.layouts[name].plot or outcome.layouts[name].legend for name in outcome.tables
+    )
+    for position, (name, rows) in enumerate(outcome.tables.items()):
+        layout = outcome.layouts[name]
+        if swept and position == 0:
+            picture = _sweep(outcome.question, rows, layout, swept)
+        elif position == 0 and not has_plots:
+            picture = _picture(outcome.question, rows, layout._replace(plot="bars"))
+        else:
+            picture = _picture(outcome.question, rows, layout)
+        if picture:
+            pictures[name] = picture
+    return pictures
+
+
+def _picture(title: str, rows: Sequence[Row], layout: Layout) -> bytes | None:
+    if rows and layout.chart:
+        return grids.chart_picture(title, rows, layout, layout.chart)
+    if rows and layout.plot == "heat":
+        return grids.heat_picture(title, rows, layout)
+    groups = series.split(rows, layout.main, layout.keys[:-1])
+    if not groups or not layout.plot:
+        return None
+    if layout.plot == "line":
+        return series.lines_picture(title, groups, layout.keys[-1], layout.main)
+    draw = series.bars_picture if layout.plot == "bars" else series.histogram_picture
+    return draw(title, groups, layout)
+
+
+def _sweep(title: str, rows: Sequence[Row], layout: Layout, swept: int) -> bytes | None:
+    """The main column against the last swept key. Of too many series, the first row's are kept."""
+    across = layout.keys[swept - 1]
+    others = [key for key in layout.keys if key != across]
+    groups = series.split(rows, layout.main, others)
+    if len(groups) > _FEW_SERIES + 1 or len({len(it.rows) for it in groups}) > 1:
+        own = layout.keys[swept:]
+        firsts = [it for it in groups if all(it.rows[0][key] == rows[0][key] for key in own)]
+        groups = firsts or groups
+    return series.lines_picture(title, groups, across, layout.main) if groups else None

@@ -1,0 +1,105 @@
+import csv
+import io
+import os
+from fractions import Fraction
+
+import pytest
+
+import sim
+from sim.config.source import Source
+from sim.engine.figures import estimated_chance, exactly
+from sim.engine.study import run_study
+from sim.report import numbers
+from sim.report.console import Screen
+from sim.report.folders import folder_name, write_files
+from sim.report.formats import as_csv, result_files
+from sim.report.terminal import draw
+
+HOSTILE = "=1+1 <script>[red]*x*|$\\frac{$ \x1b[2J"
+
+
+@pytest.mark.parametrize(
+    ("figure", "text"),
+    [
+        (estimated_chance(46, 100), "46% ±10"),
+        (estimated_chance(4621, 10**4), "46% ±1"),
+        (estimated_chance(46_214_457, 10**8), "46.21% ±0.01"),
+        (estimated_chance(0, 10**6), "<0.0004%"),
+        (estimated_chance(10**6, 10**6), ">99.9996%"),
+        (exactly(Fraction(1, 649_740)), "0.0001539%"),
+        (exactly(1 - Fraction(1, 10**8)), "99.999999000%"),
+        (exactly(Fraction(1, 2)), "50%"),
+    ],
+)
+def test_a_figure_shows_no_digit_that_its_error_makes_meaningless(figure, text):
+    assert numbers.show(figure) == text
+
+
+@pytest.mark.parametrize("width", [40, 80])
+def test_a_wide_table_keeps_every_number_in_a_narrow_terminal(width):
+    outcome, text = run_study(Source({"kind": "dealer"}).study()), io.StringIO()
+    screen = Screen(text)
+    screen.console.width = width
+    draw(outcome, screen)
+    assert max(len(line) for line in text.getvalue().splitlines()[2:]) <= width
+    assert all(
+        numbers.show(cell) in text.getvalue()
+        for row in outcome.tables["dealer"]
+        for cell in row.values()
+    )
+
+
+def test_users_text_stays_text_in_every_file():
+    files = result_files(run_study(Source({"kind": "hands", "name": HOSTILE}).study()), report=True)
+    assert not any(b"\x1b" in data for name, data in files.items() if not name.endswith(".png"))
+    assert b"<script>" not in files["report.html"]
+    assert files["summary.md"].startswith(rb"# =1+1 \<script\>\[red\]\*x\*\|")
+    rows = list(csv.reader(io.StringIO(as_csv([{"@name": HOSTILE, "ev": -1.5}]).decode())))
+    assert (rows[0][0], rows[1][0][:5], rows[1][1]) == ("'@name", "'=1+1", "-1.5")
+
+
+@pytest.mark.parametrize(
+    ("name", "folder"),
+    [
+        ("AK / QQ", "AK-QQ"),
+        ("..", "run"),
+        ("/etc/x", "etc-x"),
+        ("C:\\x", "C-x"),
+        ("nul", "run-nul"),
+        ("é" * 200, "é" * 60),
+    ],
+)
+def test_a_name_becomes_one_harmless_folder(name, folder):
+    assert folder_name(name) == folder
+
+
+def test_a_failed_write_leaves_the_earlier_files_whole(tmp_path, monkeypatch):
+    write_files(tmp_path, {"a.csv": b"old", "b.csv": b"old"})
+    outcomes = iter([None, OSError(28, "No space left on device")])
+
+    def fsync(_):
+        if error := next(outcomes):
+            raise error
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with pytest.raises(sim.InputError, match="No space left"):
+        write_files(tmp_path, {"a.csv": b"new", "b.csv": b"new"})
+    assert {it.name: it.read_bytes() for it in tmp_path.iterdir()} == {
+        "a.csv": b"old",
+        "b.csv": b"old",
+    }
+
+
+def test_a_rerun_removes_its_own_stale_files_and_no_others(tmp_path):
+    write_files(tmp_path, {"old.csv": b"", "result.json": b'{"files": ["old.csv"]}'})
+    (tmp_path / "notes.txt").touch()
+    write_files(tmp_path, {"result.json": b"{}"})
+    assert {it.name for it in tmp_path.iterdir()} == {"notes.txt", "result.json"}
+
+
+def test_a_result_shows_in_a_notebook_and_converts_to_pandas():
+    result = sim.equity("AhKh", "QsQd", board="Qh7h2c", by="category")
+    assert "25.5556%</td>" in result._repr_html_()
+    assert "25.5556%" in repr(result)
+    assert list(result.to_pandas()["equity"]) == pytest.approx([23 / 90, 67 / 90])
+    assert len(result.to_pandas("categories")) == 20
