@@ -26,6 +26,8 @@ _QUOTE_HINT = "Put text that has commas, colons, brackets, ! or * in quotes."
 _CURLY_QUOTED = re.compile(
     r"(?<=[:\-\[,{])( {0,9})[“”„‘]([^“”‘’\"\\\n]*)[“”’](?= *(?:[,\]}#:]|$))", re.M
 )
+_INDENT = re.compile(r"^ +(?=[^\s#])", re.M)
+_FENCE = re.compile(r"^```\w* *$", re.M)
 _KEY_WITHOUT_SPACE = re.compile(r"^([A-Za-z_]+):(?=[^\s:])", re.M)
 
 
@@ -68,8 +70,10 @@ class Node:
 
 def parse(text: str) -> Node:
     """The one document in `text`."""
-    # Undo what editors do unasked: tabs, no-break spaces and curly quotes.
-    text = text.replace("\xa0", " ").replace("\u200b", "").expandtabs(4)
+    # Undo what editors and pasting do unasked: no-break spaces, tabs, code fences, curly quotes.
+    text = text.replace("\xa0", " ").replace("\u200b", "")
+    text = text.expandtabs(min([4, *map(len, _INDENT.findall(text))]))
+    text = _FENCE.sub("", text)
     text = _CURLY_QUOTED.sub(r'\1"\2"', text)
     events = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     try:

@@ -43,6 +43,8 @@ def test_encodings_and_line_ends(load, encoding, line_end):
         ("trials: ", "trials:"),
         ("trials: ", "trials:\t"),
         ("  - ", "\t- "),
+        ("  - TsTd", "\t- TsTd"),
+        (CLEAN, f"```yaml\n{CLEAN}```\n"),
         (" ", "\xa0"),
         ("Qh7h2c", "Q♥\ufe0f 7♥ 2♣"),
         ("Qh7h2c", "[QH, 7H, 2C]"),

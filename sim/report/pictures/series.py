@@ -61,11 +61,8 @@ def bars_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
         )
         axes.set_yticks(places, [_row_name(row, layout) for row in series.rows])
         positive = [value for value in series.values if value > 0]
-        if (
-            series.figures[0].law.is_event
-            and positive
-            and max(positive) > _WIDE_SPAN * min(positive)
-        ):
+        is_wide = bool(positive) and max(positive) > _WIDE_SPAN * min(positive)
+        if is_log := series.figures[0].law.is_event and is_wide:
             axes.set(xscale="log", xlim=(min(positive) / 3, None))
         for place, figure in zip(places, series.figures, strict=True):
             text = numbers.show(figure)
