@@ -7,7 +7,7 @@ fraction of a second, so nothing is kept on disk and there is no cache to go sta
 import ctypes
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
@@ -44,19 +44,30 @@ def host() -> Processor:
         return Processor(llvm.get_host_cpu_name(), "")
 
 
+def assembly(program: Program, processor: Processor) -> str:
+    """The machine code as text, for tuning."""
+    module, machine = _module(program, processor)
+    return str(machine.emit_assembly(module))
+
+
+def _module(program: Program, processor: Processor) -> tuple[Any, Any]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    machine = target.create_target_machine(
+        cpu=processor.name, features=processor.features, opt=2, jit=True
+    )
+    module = llvm.parse_assembly(_Writer(program, processor).text())
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.verify()
+    return module, machine
+
+
 class Kernel:
     """A compiled program. Calling it releases the GIL, so threads run it side by side."""
 
     def __init__(self, program: Program, processor: Processor) -> None:
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        target = llvm.Target.from_triple(llvm.get_process_triple())
-        machine = target.create_target_machine(
-            cpu=processor.name, features=processor.features, opt=2, jit=True
-        )
-        module = llvm.parse_assembly(_Writer(program, processor).text())
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        module.verify()
+        module, machine = _module(program, processor)
         self._engine = llvm.create_mcjit_compiler(module, machine)  # owns the machine code
         self._engine.finalize_object()
         signature = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 2, *[ctypes.c_void_p] * 2)
@@ -78,6 +89,7 @@ class _Writer:
         self.declarations: dict[str, None] = {}
         self.names = [f"%v{number}" for number in range(len(program.instructions))]
         self.block = ""
+        self.ceilings = program.ceilings()
         # An addition whose cell is the same in all lanes and steps is summed in a vector, and
         # reaches memory once a turn. The others are scattered lane by lane.
         self.summed: list[Addition] = []
@@ -122,6 +134,8 @@ class _Writer:
             number: self.emit(f"alloca {self.type_of(number)}")
             for number in sorted(number for number in spilled if number is not None)
         }
+        one = self.call("i64", "umin.i64", "i64 %turns", "i64 1")
+        self.ones = {bits: self.resize(self.spread(one, 64), 64, bits) for bits in (16, 32, 64)}
         self.compute(Level.FIXED)
         self.lines.append("br label %outer")
 
@@ -183,6 +197,10 @@ class _Writer:
 
     def add_to_sum(self, index: int, addition: Addition) -> str:
         amount, bits = self.names[addition.when], 1
+        if addition.amount is None and self.lanes == WIDEST:
+            return self.increment(
+                f"%sum{index}", self.typed(addition.when), self.sum_bits(addition)
+            )
         if addition.amount is not None:
             bits = self.bits_of(addition.amount)
             amount = self.emit(
@@ -234,6 +252,8 @@ class _Writer:
     def value(self, instruction: Instruction) -> str:
         op, bits, args, detail, _ = instruction
         kind, typed = self.vector(bits), [self.typed(arg) for arg in args]
+        if shortcut := self.shortcut(instruction):
+            return shortcut
         if op in _PLAIN:
             return self.emit(f"{_PLAIN[op]} {typed[0]}, {self.names[args[1]]}")
         if op in _INTRINSICS:
@@ -269,6 +289,30 @@ class _Writer:
             case "column":
                 return self.column(*detail)
         raise NotImplementedError(op)
+
+    def shortcut(self, instruction: Instruction) -> str | None:
+        """Cheaper forms of the comparing and stepping that most of dealing consists of."""
+        op, bits, args, _, _ = instruction
+        if op == "add" and self.lanes == WIDEST:
+            step = self.program.instructions[args[1]]
+            if step.op == "resize" and self.bits_of(step.args[0]) == 1:
+                return self.increment(self.names[args[0]], self.typed(step.args[0]), bits)
+        if op in ("lt", "le") and self.lanes < WIDEST:
+            # Before AVX-512, only signed comparisons are a single instruction.
+            width = self.bits_of(args[0])
+            if all(self.ceilings[arg] < 1 << width - 1 for arg in args):
+                left = self.typed(args[0])
+                if op == "le":
+                    less = self.emit(f"sub {left}, {self.constant(width, 1)}")
+                    left = f"{self.vector(width)} {less}"
+                return self.emit(f"icmp slt {left}, {self.names[args[1]]}")
+        return None
+
+    def increment(self, name: str, flags: str, bits: int) -> str:
+        """One masked addition. LLVM would undo it if it could see that the amount is 1."""
+        kind = self.vector(bits)
+        more = self.emit(f"add {kind} {name}, {self.ones[bits]}")
+        return self.emit(f"select {flags}, {kind} {more}, {kind} {name}")
 
     def bit(self, position: str) -> str:
         kind = self.vector(16)

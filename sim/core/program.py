@@ -83,6 +83,27 @@ class Program:
         """Operations in one step: a measure of cost that is the same on every machine."""
         return sum(instruction.level == Level.STEP for instruction in self.instructions)
 
+    def ceilings(self) -> list[int]:
+        """For each instruction, a number that its value cannot exceed."""
+        most: list[int] = []
+        for op, bits, args, detail, _ in self.instructions:
+            limits, ceiling = [most[arg] for arg in args], (1 << bits) - 1
+            match op:
+                case "constant":
+                    ceiling = detail
+                case "add":
+                    ceiling = min(ceiling, sum(limits))
+                case "and" | "min" | "resize":
+                    ceiling = min(ceiling, *limits)
+                case "max" | "select":
+                    ceiling = max(limits[-2:])
+                case "mulhi":
+                    ceiling = math.prod(limits) >> bits
+                case "shr" if self.instructions[args[1]].op == "constant":
+                    ceiling = limits[0] >> limits[1]
+            most.append(ceiling)
+        return most
+
     def arrange(self, inputs: Mapping[str, object]) -> Inputs:
         """The inputs in the order, width and memory layout that a backend expects."""
         return {

@@ -20,6 +20,7 @@ OPERATIONS = [
     lambda a, b: a >> (b & 15),
     lambda a, b: select(a < b, a, 5),
     lambda a, b: select((a >= b) & (a != 0) | (b == 1), 1, b),
+    lambda a, b: (a & 7) + resize((b >> 13) >= (a & 7), 16) + resize((a >> 1) < (b >> 1), 16),
     minimum,
     maximum,
     high_product,

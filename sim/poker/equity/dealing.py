@@ -64,7 +64,8 @@ def _packed(group: Group, live: Sequence[int], hole: int) -> Array:
     """Each deal as positions among the live cards, a byte each and four to a field."""
     position = np.zeros(52, np.uint8)
     position[live] = np.arange(len(live))
-    cards = position[cards_of(group.hands, hole)].reshape(len(group.hands), -1)
+    slices = np.array_split(group.hands, 1 + len(group.hands) // 50_000)  # to spare memory
+    cards = np.concatenate([position[cards_of(it, hole)].reshape(len(it), -1) for it in slices])
     packed: Array = np.pad(cards, ((0, 0), (0, -cards.shape[1] % 4))).view("<u4")
     return packed
 
@@ -79,7 +80,8 @@ def _deal_and_count(step: Step, shape: _Shape) -> None:
 
     known_count = sum(shape.known) + question.known_board
     to_come = game.board + game.hole * question.players - known_count - len(taken)
-    out = step.values("out", len(game.deck) - shape.live)
+    # The mask changes no value. It tells the compiler that they are small.
+    out = [card & 63 for card in step.values("out", len(game.deck) - shape.live)]
 
     def number(position: Word) -> Word:
         return step_past(position, out) + game.deck.start

@@ -55,7 +55,7 @@ class Range:
 
     def without(self, taken: int, game: Game) -> "Range":
         """The range once the cards in the mask `taken` are known to be elsewhere."""
-        if not self.is_choice:
+        if not (self.is_choice and taken):
             return self
         free = self.hands & taken == 0
         if not free.any():
@@ -102,6 +102,11 @@ def read_range(text: str, game: Game) -> Range:
         raise InputError(f"the items match more than {MOST_HANDS:,} hands. Name more of the cards.")
 
     hands = [_hands(item, part, game) for item, part in zip(items, parts, strict=True)]
+    if len(hands) == 1:  # one item can be millions of hands, and needs no merging
+        hands[0].sort()
+        return _simplest(
+            Range(text, hands[0], np.ones(len(hands[0]), np.int64)), game, len(game.deck)
+        )
     # Read backwards, the first mention of a hand is the last item that has it.
     owners = np.arange(len(items), dtype=np.int16).repeat(list(map(len, hands)))[::-1]
     distinct, mention = np.unique(np.concatenate(hands)[::-1], return_index=True)
@@ -141,9 +146,11 @@ def _report_idle_exclusion(first: Item) -> None:
 
 def _simplest(whole: Range, game: Game, live: int) -> Range:
     """The range in lowest terms, or just its common cards if all hands with them are alike."""
-    weights = whole.weights // np.gcd.reduce(whole.weights)
+    weights = whole.weights
+    if weights.max() > 1:
+        weights = weights // np.gcd.reduce(weights)
     if int(weights.max()) < 1 << 62:
-        weights = weights.astype(np.int64)
+        weights = weights.astype(np.int64, copy=False)
     common = int(np.bitwise_and.reduce(whole.hands))
     fills = math.comb(live - common.bit_count(), game.hole - common.bit_count())
     if len(whole.hands) == fills and weights.max() == 1:
