@@ -2,14 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from sim.api import compare, equity, rank, run
+from sim.api import compare, equity, rank, read_history, run
 from sim.errors import InputError, InputWarning
 from sim.version import VERSION
 
 if TYPE_CHECKING:
     from sim.report.result import Result
 
-__all__ = ["InputError", "InputWarning", "Result", "compare", "equity", "rank", "run"]
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "Result",
+    "compare",
+    "equity",
+    "rank",
+    "read_history",
+    "run",
+]
 __version__ = VERSION
 
 

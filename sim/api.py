@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sim.errors import InputError
 
 if TYPE_CHECKING:
+    from sim.history.result import History
     from sim.poker.showdown import RankedHand, Showdown
     from sim.report.result import Result
 
@@ -69,3 +70,20 @@ def compare(
     if len(hands) < 2:
         raise InputError("a showdown needs two hands or more. To name one hand, use rank.")
     return read_showdown(hands, board, game, wheel=wheel, trips_beat_straight=trips_beat_straight)
+
+
+def read_history(
+    path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    hero: str | None = None,
+    group: int = 4,
+    all_in_ev: bool = True,
+) -> History:
+    """A player's hands from a hand history file, a folder, or a list of those. Writes no files.
+
+    `hero` is by default whoever the site dealt to. Quality hands are those in Sklansky group
+    `group` or better. With `all_in_ev` false, no equities are worked out.
+    """
+    from sim.history.result import History, Request, review_files
+
+    return History(review_files(path, Request.checked(hero, group, all_in_ev)))

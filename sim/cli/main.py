@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import scenarios, showdowns, validate
+from sim.cli import history, scenarios, showdowns, validate
 from sim.errors import InputError, InputWarning
 from sim.report.text import printable
 from sim.version import VERSION
@@ -28,6 +28,7 @@ for command in (
     validate.validate,
     showdowns.rank,
     showdowns.compare,
+    history.history,
     scenarios.new,
 ):
     app.command()(command)

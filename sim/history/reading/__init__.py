@@ -1,0 +1,1 @@
+"""Turns the files that poker sites save into checked hands."""

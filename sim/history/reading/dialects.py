@@ -1,0 +1,78 @@
+"""The words in which each site tells what a player did."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from sim.history.reading.spelling import AMOUNT
+
+Action = tuple[str, str]
+"""A verb, and the text of its amount or cards."""
+
+_SUM = f"({AMOUNT})"
+_CARDS = r"\[([^\]]*)\].*"
+
+
+class Dialect:
+    def __init__(self, after_name: str, ending: str, phrases: Mapping[str, str]) -> None:
+        """A phrase is all that follows a name, but for an `ending`. It has at most one group."""
+        self.after_name = after_name
+        self._patterns = [
+            (verb, re.compile(f"(?i) ?(?:{words})(?:{ending})?")) for verb, words in phrases.items()
+        ]
+        self.action = lru_cache(maxsize=1 << 14)(self._action)
+
+    def _action(self, words: str) -> Action | None:
+        # Only a whole phrase counts, which keeps chat out: both sites mark it after the name.
+        for verb, pattern in self._patterns:
+            if match := pattern.fullmatch(words):
+                return verb, match[1] if pattern.groups else ""
+        return None
+
+
+POKERSTARS = Dialect(
+    ":",
+    r",? and is all[- ]in| and has reached the \S+ cap| \((?:disconnect|timeout)\)",
+    {
+        "fold": r": (?:Bet & Muck )?folds(?: \[[^\]]*\])?",
+        "check": ": checks",
+        "call": f": calls {_SUM}",
+        "bet": f": (?:bets|Bet & Muck) {_SUM}",
+        "raise": f": (?:raises (?:{AMOUNT} )?|completes (?:it )?)to {_SUM}",
+        "collect": rf"collected \(?{_SUM}\)? from (?:the )?(?:main |side )?pot(?:[- ]\d+)?",
+        "ante": f": posts (?:the )?ante {_SUM}",
+        "small blind": f": posts small blind {_SUM}",
+        "big blind": f": posts big blind {_SUM}",
+        "both blinds": f": posts small & big blinds {_SUM}",
+        "dead blind": f": posts (?:missed|dead)(?: small)? blind {_SUM}",
+        "live blind": f": (?:posts(?: button blind)?|brings[- ]in for) {_SUM}",
+        "straddle": f": (?:posts )?straddles? {_SUM}",
+        "show": f":? shows {_CARDS}",
+        "draw": ": (?:discards|stands pat).*",
+        "cash out": rf"(?:cashed out the hand for |: Receives Cashout \(){_SUM}(?:\)| \|.*)?",
+        "premium": rf": (?:Pays Cashout Risk|pay premium of all-in insurance) \({_SUM}\)",
+        "insured": rf": get compensation (?:for|of) all-in insurance \({_SUM}\)",
+    },
+)
+
+FULL_TILT = Dialect(
+    " ",
+    r",? and is (?:all[- ]in|capped)",
+    {
+        "fold": "folds",
+        "check": "checks",
+        "call": f"calls {_SUM}",
+        "bet": f"bets {_SUM}",
+        "raise": f"(?:raises|completes it) to {_SUM}",
+        "collect": rf"(?:wins|ties for) [a-z #\d]*pot[ #\d]* \({_SUM}\)(?: with .*)?",
+        "ante": f"antes {_SUM}",
+        "small blind": f"posts the small blind of {_SUM}",
+        "big blind": f"posts the big blind of {_SUM}",
+        "dead blind": f"posts a dead (?:small |big )?blind of {_SUM}",
+        "live blind": f"(?:posts|brings in for) {_SUM}",
+        "straddle": f"(?:straddles(?: for)?|posts (?:a|the) straddle of) {_SUM}",
+        "show": f"shows {_CARDS}",
+        "draw": "(?:discards|stands pat).*",
+        "top up": f"adds {_SUM}",
+    },
+)

@@ -1,0 +1,127 @@
+"""Reads the first line of a hand in a site's text: which hand, game, stakes and time."""
+
+import contextlib
+import re
+from datetime import datetime
+from functools import lru_cache
+from sys import intern
+from typing import NamedTuple
+
+from sim.history.hand import Venue
+from sim.history.money import CHIPS, PLAY_MONEY, SYMBOLS
+from sim.history.reading.faults import TRUNCATED, BadHandError
+from sim.history.reading.hero import Heading
+
+HEADER = re.compile(
+    r"(?i)(?P<site>PokerStars|Full ?Tilt(?: ?Poker)?|Poker(?= Hand #\w{4})|GGPoker)"
+    r"(?:\.[a-z]{2,3})?(?: [a-z]{2,8}){0,3}? (?P<word>Hand|Game) #(?P<id>[\w-]{1,40}):"
+)
+OTHER_HEADER = re.compile(r"(?P<site>[A-Z][A-Za-z ]{2,24}) (?P<word>Hand) #(?P<id>\d{1,40}):")
+"""Converters write the hands of other sites in PokerStars' words."""
+
+_DATE, _CLOCK = r"(?P<y>\d{4})[/-](?P<m>\d\d?)[/-](?P<d>\d\d?)", r"(?P<clock>\d\d?:\d\d(?::\d\d)?)"
+_TIMES = [
+    re.compile(rf"{_DATE}(?: -)? {_CLOCK}(?: \(?(?P<zone>[A-Z]{{2,4}}))?"),
+    re.compile(rf"{_CLOCK} (?P<zone>[A-Z]{{2,5}}) - {_DATE}"),
+    re.compile(
+        rf"{_CLOCK} (?P<zone>[A-Z]{{2,5}}) - \w+,? (?P<m>[A-Z][a-z]{{2}})[a-z]* (?P<d>\d\d?),? "
+        r"(?P<y>\d{4})"
+    ),
+]
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+# The first to match wins, so that a variant is not taken for the game it is named after.
+_GAMES = {
+    "shortdeck": r"6\+ hold|six plus|short ?deck",
+    "other": r"(?:split|swap|deep water) hold|fusion|irish|5 card stud|pineapple",
+    "courchevel": r"courchevel",
+    "omaha5-hilo": r"5 card omaha (?:hi/lo|h/l)",
+    "omaha6-hilo": r"6 card omaha (?:hi/lo|h/l)",
+    "omaha5": r"5 card omaha|plo-?5",
+    "omaha6": r"6 card omaha|plo-?6",
+    "omaha-hilo": r"omaha (?:hi/lo|h/l)",
+    "omaha": r"omaha|plo",
+    "holdem": r"hold['’`]? ?em",
+    "stud-hilo": r"stud (?:hi/lo|h/l)",
+    "stud": r"stud",
+    "razz": r"razz",
+    "badugi": r"badugi",
+    "draw": r"draw",
+}
+_GAME = re.compile("(?i)" + "|".join(rf"\b({words})" for words in _GAMES.values()))
+
+_STAKES = re.compile(r"[^\s(/]{0,3}\d[\d,.]*[KMB]?/[^\s(/]{0,3}\d(?:[\d,.]*\d)?[KMB]?")
+_CURRENCY = re.compile(r" (USD|EUR|GBP|CAD|AUD|INR|CNY|SEK|CHF|BRL|RUB|MXN|HKD)\)")
+_TOURNAMENT = re.compile(r"(?i)Tournament #(\d+)")
+_FULL_TILT_TOURNAMENT = re.compile(r"\((\d+)\),? (?:(Match \d+)|Table (\w+))")
+_LONGEST = 500
+
+
+class Header(NamedTuple):
+    heading: Heading
+    is_full_tilt: bool
+    """Whether the hand is in Full Tilt's own words. From 2016 it used those of PokerStars."""
+
+
+def header_in(line: str) -> re.Match[str] | None:
+    return HEADER.search(line) or OTHER_HEADER.search(line)
+
+
+def read_header(line: str) -> Header:
+    line = line[:_LONGEST]
+    match = header_in(line)
+    assert match
+    rest = line[match.end() :]
+    time, start = _time(rest)
+    site = _site(match["site"])
+    is_full_tilt = site == "Full Tilt" and match["word"].lower() == "game"
+    venue, table, game, stakes = _setting(site, is_full_tilt, rest[:start])
+    return Header(Heading(match["id"], venue, time, table, game, stakes), is_full_tilt)
+
+
+def _site(words: str) -> str:
+    known = {"pokerstars": "PokerStars", "poker": "GGPoker", "ggpoker": "GGPoker"}
+    return "Full Tilt" if words.lower().startswith("full") else known.get(words.lower(), words)
+
+
+def _time(text: str) -> tuple[str, int]:
+    """The time and where it starts. Eastern Time is preferred: players change their own zone."""
+    for pattern in _TIMES:
+        if found := list(pattern.finditer(text)):
+            match = next((it for it in found if it["zone"] == "ET"), found[0])
+            with contextlib.suppress(ValueError):
+                month = int(match["m"]) if match["m"].isdigit() else _MONTHS.index(match["m"]) + 1
+                hour, minute, second, *_ = map(int, [*match["clock"].split(":"), 0])
+                time = datetime(int(match["y"]), month, int(match["d"]), hour, minute, second)
+                return time.isoformat(), found[0].start()
+    raise BadHandError(TRUNCATED, "its first line has no date and time")
+
+
+@lru_cache(maxsize=1024)
+def _setting(site: str, is_full_tilt: bool, text: str) -> tuple[Venue, str | None, str, str | None]:
+    tournament = table = None
+    if is_full_tilt:
+        if match := _FULL_TILT_TOURNAMENT.search(text):
+            # The matches of a Matrix tournament run side by side, each with its own chips.
+            tournament = " ".join(filter(None, match.group(1, 2)))
+            table, text = match[2] or match[3], text[match.end() :]
+        else:
+            name, _, text = text.partition(" - ")
+            table = intern(name.strip().removeprefix("Table "))
+    elif match := _TOURNAMENT.search(text):
+        tournament = match[1]
+    # The name of an event or a club comes first, and can hold anything.
+    text = text.rpartition("}")[2]
+    games = [list(_GAMES)[(it.lastindex or 1) - 1] for it in _GAME.finditer(text)]
+    stakes = (_STAKES.findall(text) or [None])[-1]
+    currency = CHIPS if tournament else _currency(text)
+    return Venue(site, tournament, currency), table, games[-1] if games else "other", stakes
+
+
+def _currency(text: str) -> str:
+    if match := _CURRENCY.search(text):
+        return match[1]
+    if match := re.search(r"([A-Z]{0,2}[$€£₹¥￥₮₽₩฿₱]) ?\d|\d ?([$€£])", text):
+        symbol = match[1] or match[2]
+        return next((code for code, it in SYMBOLS.items() if it == symbol), symbol)
+    return PLAY_MONEY

@@ -1,0 +1,122 @@
+"""Picks the hero of a hand, and keeps what the hand meant for them."""
+
+from fractions import Fraction
+from sys import intern
+from typing import NamedTuple
+
+from sim.errors import quote
+from sim.history.hand import AllIn, Hand, Pot, Venue
+from sim.history.reading.faults import NO_HERO, OBSERVED, UNREADABLE, BadHandError
+from sim.history.reading.ledger import Ledger, Player
+from sim.poker.games import GAMES
+
+_GAMES_WITH_EV = ("holdem", "omaha", "omaha5", "omaha6", "omaha-hilo")
+"""Short deck is missing because sites rank its hands differently, and do not say how."""
+
+
+class Heading(NamedTuple):
+    """What a record says about a hand apart from its play."""
+
+    id: str | None
+    venue: Venue
+    time: str | None
+    table: str | None
+    game: str
+    stakes: str | None
+
+
+def hero_hand(heading: Heading, ledger: Ledger, name: str | None) -> Hand:
+    hero = _named(ledger, name) if name is not None else _dealt_to(ledger)
+    cards = hero.dealt or hero.shown
+    if heading.game in _GAMES_WITH_EV:
+        size = GAMES[heading.game].hole
+        cards = next((it for it in (hero.dealt, hero.shown) if len(it) >= size), ())
+        if cards and not len(set(cards) - set(ledger.board)) == len(cards) == size:
+            raise BadHandError(UNREADABLE, f"{quote(' '.join(cards))} cannot have been dealt")
+    if hero.collected or hero.forgone:
+        outcome = "won"
+    else:
+        outcome = "folded" if hero.has_folded and not hero.has_bet else "lost"
+    seated = sorted((it for it in ledger.players.values() if it.is_dealt_in), key=_seat)
+    blind = "big" if hero is ledger.big_blind else "small" if hero is ledger.small_blind else None
+    return Hand(
+        *heading,
+        hero=intern(hero.name),
+        cards=intern(" ".join(cards)) or None,
+        is_dealt_open=cards == hero.dealt,
+        board=" ".join(ledger.board) or None,
+        position=_position(ledger, seated, hero),
+        blind=blind,
+        table_size=len(seated),
+        stack=hero.stack,
+        bet=hero.paid,
+        net=hero.collected + hero.cash_out - hero.paid,
+        cash_out=hero.cash_out,
+        outcome=outcome,
+        vpip=hero.vpip,
+        pfr=hero.pfr,
+        all_in=None if hero.has_folded else _all_in(heading.game, ledger, hero),
+    )
+
+
+def _seat(player: Player) -> int:
+    return player.seat
+
+
+def _named(ledger: Ledger, name: str) -> Player:
+    hero = ledger.players.get(name)
+    if hero is None or not hero.is_dealt_in:
+        raise BadHandError(OBSERVED, f"{quote(name)} was not dealt in")
+    return hero
+
+
+def _dealt_to(ledger: Ledger) -> Player:
+    # In stud, one card of every player is face up.
+    seen = [player for player in ledger.players.values() if len(player.dealt) > 1]
+    if not seen:
+        raise BadHandError(OBSERVED, "nobody's hole cards are given")
+    if len(seen) > 1:
+        if (hero := ledger.players.get("Hero")) and hero in seen:  # trackers' name for their user
+            return hero
+        raise BadHandError(NO_HERO, f"the hole cards of {len(seen)} players are given")
+    return seen[0]
+
+
+def _position(ledger: Ledger, seated: list[Player], hero: Player) -> str | None:
+    """The last to act is the button. Those before them split into thirds, the odd ones late."""
+    if ledger.big_blind:
+        if hero is ledger.big_blind or (hero is ledger.small_blind and len(seated) > 2):
+            return "blinds"
+        last_before = ledger.big_blind.seat
+    elif ledger.button is not None:
+        last_before = ledger.button
+    else:
+        return None
+    others = [it for it in seated if it is hero or it not in (ledger.small_blind, ledger.big_blind)]
+    others.sort(key=lambda player: player.seat <= last_before)
+    behind = len(others) - 1 - others.index(hero)
+    return (
+        ("late", "middle", "early")[3 * (behind - 1) // (len(others) - 1)] if behind else "button"
+    )
+
+
+def _all_in(game: str, ledger: Ledger, hero: Player) -> AllIn | None:
+    known = ledger.board_at_last_action
+    if game not in _GAMES_WITH_EV or not known < 5 <= len(ledger.board):
+        return None
+    held = {it: max(it.dealt, it.shown, key=len) for it in ledger.live}
+    every_card = [card for cards in (*held.values(), ledger.board[:known]) for card in cards]
+    if (
+        len(held) < 2
+        or ledger.has_two_boards_in_play
+        or not ledger.pot
+        or any(len(cards) != GAMES[game].hole for cards in held.values())
+        or len(set(every_card)) < len(every_card)
+    ):
+        return None
+    pots = tuple(
+        Pot(size, tuple("".join(held[it]) for it in players if it is not hero))
+        for size, players in ledger.pots()
+        if hero in players
+    )
+    return AllIn("".join(ledger.board[:known]), pots, Fraction(ledger.paid_out, ledger.pot))

@@ -1,0 +1,130 @@
+"""Follows the chips and cards of one hand, whichever format told of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sim.errors import quote
+from sim.history.money import decimal
+from sim.history.reading.faults import UNBALANCED, BadHandError
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    name: str
+    seat: int
+    stack: int
+    is_dealt_in: bool = False
+    dealt: tuple[str, ...] = ()
+    """The first cards, as far as the record shows them at the deal."""
+    shown: tuple[str, ...] = ()
+    paid: int = 0
+    dead: int = 0
+    """The part of `paid` that nobody has to match."""
+    in_round: int = 0
+    collected: int = 0
+    cash_out: int = 0
+    """What the site paid, or took, outside the pot for an all-in."""
+    forgone: int = 0
+    """Winnings that went to the site, because the player had cashed out."""
+    has_folded: bool = False
+    has_bet: bool = False
+    vpip: bool = False
+    pfr: bool = False
+
+    @property
+    def matched(self) -> int:
+        return self.paid - self.dead
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.players: dict[str, Player] = {}
+        self.button: int | None = None
+        self.small_blind: Player | None = None
+        self.big_blind: Player | None = None
+        self.board: tuple[str, ...] = ()
+        self.board_at_last_action = 0
+        self.has_two_boards_in_play = False
+        self.added = 0
+        """What the site put into the pot."""
+        self.is_first_round = True
+        self._round_has_action = False
+
+    def post(self, player: Player, amount: int, *, live: int = 0, dead: int = 0) -> None:
+        """A forced bet. `live` counts towards calling; an ante is neither live nor dead."""
+        player.is_dealt_in = True
+        player.paid += amount
+        player.in_round += live
+        player.dead += dead
+
+    def check(self, player: Player) -> None:
+        player.is_dealt_in = self._round_has_action = True
+        self.board_at_last_action = len(self.board)
+
+    def fold(self, player: Player) -> None:
+        self.check(player)
+        player.has_folded = True
+
+    def call(self, player: Player, amount: int) -> None:
+        self.check(player)
+        player.paid += amount
+        player.in_round += amount
+        if amount:
+            player.has_bet = True
+            player.vpip |= self.is_first_round
+
+    def raise_to(self, player: Player, total: int) -> None:
+        if total <= player.in_round:
+            raise BadHandError(
+                UNBALANCED, f"{quote(player.name)} raises to no more than was already bet"
+            )
+        self.call(player, total - player.in_round)
+        player.pfr |= self.is_first_round
+
+    def take_back(self, player: Player, amount: int) -> None:
+        player.paid -= amount
+        player.in_round -= amount
+
+    def end_round(self) -> None:
+        """New cards end a round only after some action: blinds come before the first deal."""
+        if self._round_has_action:
+            self._round_has_action = self.is_first_round = False
+            for player in self.players.values():
+                player.in_round = 0
+
+    @property
+    def pot(self) -> int:
+        return self.added + sum(player.paid for player in self.players.values())
+
+    @property
+    def paid_out(self) -> int:
+        return sum(player.collected + player.forgone for player in self.players.values())
+
+    @property
+    def live(self) -> list[Player]:
+        return [it for it in self.players.values() if it.is_dealt_in and not it.has_folded]
+
+    def uncalled(self) -> tuple[Player, int]:
+        """Who has bet most, and by how much."""
+        *_, second, first = sorted(self.players.values(), key=lambda player: player.matched)
+        return first, first.matched - second.matched
+
+    def pots(self) -> Iterator[tuple[int, list[Player]]]:
+        """The main pot and each side pot, with the players who can win it."""
+        live, everyone = self.live, self.players.values()
+        levels = sorted({player.matched for player in live})
+        dead, taken = self.added + sum(player.dead for player in everyone), 0
+        for level in levels:
+            within = dead + sum(min(player.matched, level) for player in everyone)
+            within = self.pot if level == levels[-1] else within
+            yield within - taken, [player for player in live if player.matched >= level]
+            taken = within
+
+    def check_stacks(self) -> None:
+        for player in self.players.values():
+            if not 0 <= player.paid <= player.stack:
+                raise BadHandError(
+                    UNBALANCED,
+                    f"{quote(player.name)} puts in {decimal(player.paid)} from a stack of "
+                    f"{decimal(player.stack)}",
+                )

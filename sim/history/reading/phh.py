@@ -1,0 +1,229 @@
+"""Reads one hand in the Poker Hand History format, which is TOML, by replaying its actions."""
+
+import contextlib
+import datetime
+import re
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from sim.errors import quote, shorten
+from sim.history.hand import Venue
+from sim.history.money import CENT, CHIPS, UNIT, decimal
+from sim.history.reading.faults import TRUNCATED, UNBALANCED, UNREADABLE, BadHandError
+from sim.history.reading.hero import Heading
+from sim.history.reading.ledger import Ledger, Player
+from sim.history.reading.showdown import pay_pots
+from sim.history.reading.spelling import cards
+from sim.history.reading.transcript import MOST_SEATS
+
+Fields = Mapping[str, Any]
+
+UNKNOWN_STACK = 10**16 * UNIT
+"""Stands for `inf`, which is how the format says that a stack was not recorded."""
+
+_VARIANTS = {
+    "NT": "holdem",
+    "FT": "holdem",
+    "NS": "shortdeck",
+    "PO": "omaha",
+    "FO/8": "omaha-hilo",
+    "F7S": "stud",
+    "F7S/8": "stud-hilo",
+    "FR": "razz",
+    "N2L1D": "draw",
+    "F2L3D": "draw",
+    "FB": "badugi",
+}
+_NUMBER = re.compile(r"\d{1,15}(\.\d{0,20})?")
+
+
+def load_fields(text: str) -> Fields:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = re.sub(r"\(at line (\d+),.*", r"in its line \1", str(error))
+        raise BadHandError(UNREADABLE, f"it is not valid TOML: {shorten(cause, 100)}") from None
+
+
+def hand_id(fields: Fields) -> str | None:
+    return _label(fields, "hand")
+
+
+def read_phh(fields: Fields) -> tuple[Heading, Ledger]:
+    game = _VARIANTS.get(str(fields.get("variant")))
+    if game is None:
+        raise BadHandError(
+            UNREADABLE, f"variant {quote(fields.get('variant'))} is none of {', '.join(_VARIANTS)}"
+        )
+    replay = _Replay(fields)
+    for action in _listed(fields, "actions"):
+        replay.act(str(action))
+    replay.settle(game)
+    blinds = "/".join(decimal(it) for it in replay.blinds[:2] if it > 0)
+    currency = _label(fields, "currency") or CHIPS
+    event = _label(fields, "event") if currency == CHIPS else None
+    venue = Venue(_label(fields, "venue") or "PHH", event, currency)
+    heading = Heading(
+        hand_id(fields), venue, _time(fields), _label(fields, "table"), game, blinds or None
+    )
+    return heading, replay.ledger
+
+
+def _label(fields: Fields, key: str) -> str | None:
+    return shorten(str(fields[key]), 120) if isinstance(fields.get(key), str | int) else None
+
+
+def _time(fields: Fields) -> str | None:
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError):
+        day = datetime.date(fields["year"], fields["month"], fields["day"])
+        if isinstance(clock := fields.get("time"), datetime.time):
+            return datetime.datetime.combine(day, clock).isoformat(timespec="seconds")
+        return day.isoformat()
+    return None
+
+
+def _listed(fields: Fields, key: str, size: int | None = None) -> list[Any]:
+    values = fields.get(key)
+    if not isinstance(values, list):
+        raise BadHandError(UNREADABLE, f"it has no list of {key}")
+    if size is not None and len(values) != size:
+        raise BadHandError(UNREADABLE, f"it has {len(values)} {key} for {size} players")
+    return values
+
+
+def _amount(value: object) -> int:
+    if value == float("inf"):
+        return UNKNOWN_STACK
+    if _NUMBER.fullmatch(str(value)):
+        top, bottom = Decimal(str(value)).as_integer_ratio()
+        nearest = (2 * top * UNIT + bottom) // (2 * bottom)
+        if abs(top * UNIT - nearest * bottom) * 1000 <= bottom:  # no more than a float's error
+            return nearest
+    raise BadHandError(UNREADABLE, f"{quote(value)} is not an amount with at most four decimals")
+
+
+class _Replay:
+    def __init__(self, fields: Fields) -> None:
+        self._fields, self.ledger = fields, Ledger()
+        stacks = _listed(fields, "starting_stacks")
+        count = len(stacks)
+        if not 2 <= count <= MOST_SEATS:
+            raise BadHandError(UNREADABLE, f"it has {count} players, not 2 to {MOST_SEATS}")
+        names = _listed(fields, "players", count) if "players" in fields else [""] * count
+        self._seats = {
+            f"p{seat}": Player(str(name) or f"p{seat}", seat, _amount(stack), is_dealt_in=True)
+            for seat, (name, stack) in enumerate(zip(names, stacks, strict=True), start=1)
+        }
+        self.ledger.players = {player.name: player for player in self._seats.values()}
+        if len(self.ledger.players) < count:
+            raise BadHandError(UNREADABLE, "two players have the same name")
+        self._mucked: list[Player] = []
+        self._has_showdown = False
+        self.blinds: list[int] = []
+        self._post_forced_bets()
+
+    def _post_forced_bets(self) -> None:
+        fields, ledger, players = self._fields, self.ledger, list(self._seats.values())
+        if len(players) == 2:  # the button, which is last, posts the small blind
+            players.reverse()
+        for player, ante in zip(players, _listed(fields, "antes", len(players)), strict=True):
+            size = min(_amount(ante), player.stack)
+            ledger.post(player, size, dead=0 if fields.get("ante_trimming_status") else size)
+        if "blinds_or_straddles" not in fields:
+            return
+        ledger.button = len(players)
+        blinds = _listed(fields, "blinds_or_straddles", len(players))
+        for player, blind in zip(players, blinds, strict=True):
+            # A minus sign marks a blind that a newcomer posts out of turn.
+            size = _amount(str(blind).removeprefix("-"))
+            self.blinds.append(0 if str(blind).startswith("-") else size)
+            size = min(size, player.stack - player.paid)
+            ledger.post(player, size, live=size)
+        if self.blinds[1]:
+            ledger.small_blind, ledger.big_blind = players[0], players[1]
+        elif self.blinds[0]:
+            ledger.big_blind = players[0]
+
+    def act(self, action: str) -> None:
+        ledger, seats = self.ledger, self._seats
+        match action.partition("#")[0].split():
+            case []:
+                pass
+            case ["d", "db", dealt]:
+                ledger.end_round()
+                ledger.board += cards(dealt)
+            case ["d", "dh", seat, dealt] if seat in seats:
+                ledger.end_round()
+                seats[seat].shown += cards(dealt)
+                if ledger.is_first_round:
+                    seats[seat].dealt += cards(dealt)
+            case [seat, *words] if seat in seats and self._play(seats[seat], words):
+                pass
+            case _:
+                raise BadHandError(UNREADABLE, f"{quote(action)} is not a possible action")
+
+    def _play(self, player: Player, words: list[str]) -> bool:
+        ledger, left = self.ledger, player.stack - player.paid
+        match words:
+            case ["sm"]:
+                self._mucked.append(player)
+                self._has_showdown = True
+            case ["sm", shown]:
+                player.shown = max(cards(shown), player.shown, key=len)
+                self._has_showdown = True
+            case _ if player.has_folded:
+                return False
+            case ["f"]:
+                ledger.fold(player)
+            case ["cc"]:
+                ledger.call(player, min(left, self._to_match() - player.in_round))
+            case ["cbr", total]:
+                ledger.raise_to(player, _amount(total))
+            case ["pb"]:
+                size = min(left, _amount(self._fields.get("bring_in")))
+                ledger.post(player, size, live=size)
+            case ["sd", *discards]:
+                ledger.end_round()
+                gone = cards("".join(discards))
+                player.shown = tuple(card for card in player.shown if card not in gone)
+            case _:
+                return False
+        return True
+
+    def _to_match(self) -> int:
+        return max(player.in_round for player in self._seats.values())
+
+    def settle(self, game: str) -> None:
+        fields, ledger, players = self._fields, self.ledger, list(self._seats.values())
+        ledger.check_stacks()
+        if not (live := ledger.live):
+            raise BadHandError(UNREADABLE, "every player folds")
+        if len(live) > 1 and any(
+            it.in_round < self._to_match() and it.paid < it.stack for it in live
+        ):
+            raise BadHandError(TRUNCATED, "it ends in the middle of the betting")
+        ledger.take_back(*ledger.uncalled())
+
+        if "finishing_stacks" in fields and all(it.stack < UNKNOWN_STACK for it in players):
+            stacks = map(_amount, _listed(fields, "finishing_stacks", len(players)))
+            for player, stack in zip(players, stacks, strict=True):
+                player.collected = stack - player.stack + player.paid
+        elif "winnings" in fields and any(winnings := _listed(fields, "winnings", len(players))):
+            for player, won in zip(players, winnings, strict=True):
+                player.collected = _amount(won)
+        elif len(live) > 1 and not self._has_showdown:
+            raise BadHandError(TRUNCATED, "it ends before its showdown")
+        else:
+            amounts = [size for it in players for size in (it.stack, it.paid)]
+            chip = next(it for it in (UNIT, CENT, 1) if not any(size % it for size in amounts))
+            chip = min(chip, CENT) if "currency" in fields else chip
+            pay_pots(ledger, game, self._mucked, chip)
+        # The format has no field for rake, so whatever is missing from the pot counts as that.
+        if not 0 < ledger.paid_out <= ledger.pot or any(
+            it.collected < 0 or (it.collected and it.has_folded) for it in players
+        ):
+            raise BadHandError(
+                UNBALANCED, f"its result does not fit a pot of {decimal(ledger.pot)}"
+            )

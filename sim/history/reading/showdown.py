@@ -1,0 +1,86 @@
+"""Pays the pots of a hand whose record gives the cards but not the winners."""
+
+import itertools
+from collections.abc import Sequence
+from typing import cast
+
+from sim.core.cards import parse_cards
+from sim.errors import InputError
+from sim.history.reading.faults import TRUNCATED, UNREADABLE, BadHandError
+from sim.history.reading.ledger import Ledger, Player
+from sim.poker.games import GAMES, game_named
+from sim.poker.holding import card_of
+from sim.poker.strength import best_five
+
+Score = tuple[int, ...]
+"""The greatest wins. An empty one does not qualify."""
+
+_DRAW_HANDS = {"draw": 5, "badugi": 4}
+
+
+def pay_pots(ledger: Ledger, game: str, mucked: Sequence[Player], chip: int) -> None:
+    """Odd chips go to the high half, the first board and the first seat."""
+    boards = _boards(ledger)
+    pots: dict[tuple[Player, ...], int] = {}
+    for size, players in ledger.pots():
+        claimants = tuple([it for it in players if it not in mucked] or players[-1:])
+        pots[claimants] = pots.get(claimants, 0) + size
+    for claimants, size in pots.items():
+        if len(claimants) == 1:
+            claimants[0].collected += size
+            continue
+        for board, part in zip(boards, _split(size, len(boards), chip), strict=True):
+            scores = [_scores(game, player.shown, board) for player in claimants]
+            halves = [half for half in zip(*scores, strict=True) if any(half)]
+            for half, prize in zip(halves, _split(part, len(halves), chip), strict=True):
+                winners = [it for it, own in zip(claimants, half, strict=True) if own == max(half)]
+                for player, share in zip(winners, _split(prize, len(winners), chip), strict=True):
+                    player.collected += share
+
+
+def _split(size: int, ways: int, chip: int) -> list[int]:
+    share = size // (ways * chip) * chip
+    return [size - share * (ways - 1), *[share] * (ways - 1)]
+
+
+def _boards(ledger: Ledger) -> list[tuple[str, ...]]:
+    """The board of each run, if the cards after an all-in were dealt more than once."""
+    known = ledger.board_at_last_action
+    if len(ledger.board) <= 5 or known >= 5:
+        return [ledger.board]
+    starts = range(known, len(ledger.board), 5 - known)
+    return [ledger.board[:known] + ledger.board[start : start + 5 - known] for start in starts]
+
+
+def _scores(name: str, hand: Sequence[str], board: Sequence[str]) -> list[Score]:
+    sizes = (_DRAW_HANDS[name], 0) if name in _DRAW_HANDS else (GAMES[name].hole, GAMES[name].board)
+    if (len(hand), len(board)) != sizes:
+        raise BadHandError(TRUNCATED, "it gives neither the result nor all cards of the showdown")
+    try:
+        numbers = parse_cards([*hand, *board])
+    except InputError:
+        raise BadHandError(UNREADABLE, "a card is dealt twice") from None
+    if name == "badugi":
+        return [_badugi(numbers)]
+    cards = [card_of(number) for number in numbers]
+    if name == "draw":  # deuce to seven: the worst hand wins, and aces are high
+        strength = best_five(cards, (), game_named("five-card", wheel=False).ranking)
+        return [tuple(-word for word in cast(Score, strength))]
+    game = GAMES[name]
+    held, shared = cards[: len(hand)], cards[len(hand) :]
+    high, *lows = (
+        cast(Score, ranker(held, shared, game.ranking))
+        for ranker in (game.main, game.low)
+        if ranker
+    )
+    return [high, *(low if low[0] else () for low in lows)]
+
+
+def _badugi(cards: Sequence[int]) -> Score:
+    """The most cards that share no rank or suit, and then the lowest, with aces low."""
+    return max(
+        (size, *sorted(-((card // 4 + 1) % 13) for card in some))
+        for size in range(1, 5)
+        for some in itertools.combinations(cards, size)
+        if len({card // 4 for card in some}) == len({card % 4 for card in some}) == size
+    )

@@ -1,0 +1,93 @@
+"""Counts over many hands: results, how loosely they were played, and how good the cards were."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from sim.engine.figures import Figure, estimated_chance
+from sim.history.hand import POSITIONS, Hand, is_quality
+from sim.poker.starting_hands import CLASSES, COMBOS, combos_of
+
+GROUPS = range(1, 9)
+
+
+class Record(NamedTuple):
+    hands: int
+    won: int
+    lost: int
+    folded: int
+    vpip: Figure | None
+    pfr: Figure | None
+
+
+def record_of(hands: Sequence[Hand]) -> Record:
+    count, outcomes = len(hands), Counter(hand.outcome for hand in hands)
+    vpip = estimated_chance(sum(hand.vpip for hand in hands), count) if hands else None
+    pfr = estimated_chance(sum(hand.pfr for hand in hands), count) if hands else None
+    return Record(count, outcomes["won"], outcomes["lost"], outcomes["folded"], vpip, pfr)
+
+
+def by_group(hands: Sequence[Hand]) -> dict[int | None, Record]:
+    """Hold'em hands with known cards. None stands for those too weak to have a group."""
+    groups: dict[int | None, list[Hand]] = {group: [] for group in (*GROUPS, None)}
+    for hand in hands:
+        if hand.starting_hand:
+            groups[hand.group].append(hand)
+    return {group: record_of(some) for group, some in groups.items()}
+
+
+def by_position(hands: Sequence[Hand]) -> dict[str, Record]:
+    return {name: record_of([it for it in hands if it.position == name]) for name in POSITIONS}
+
+
+class Cards(NamedTuple):
+    """The hold'em hands that were dealt, against what a fair deck gives."""
+
+    dealt: Counter[str]
+    worst_group: int
+
+    @classmethod
+    def of(cls, hands: Sequence[Hand], worst_group: int) -> "Cards":
+        names = (hand.starting_hand for hand in hands if hand.is_dealt_open)
+        return cls(Counter(filter(None, names)), worst_group)
+
+    @property
+    def hands(self) -> int:
+        return self.dealt.total()
+
+    @property
+    def quality(self) -> int:
+        return sum(n for name, n in self.dealt.items() if is_quality(name, self.worst_group))
+
+    @property
+    def combos(self) -> int:
+        """How many of the 1,326 pairs of cards are quality hands."""
+        return sum(len(combos_of(it)) for it in CLASSES if is_quality(it, self.worst_group))
+
+    @property
+    def expected(self) -> Fraction:
+        return Fraction(self.hands * self.combos, COMBOS)
+
+    @property
+    def chance_as_cold(self) -> float:
+        """Of this many quality hands or fewer."""
+        return at_most(self.quality, self.hands, self.combos / COMBOS)
+
+    @property
+    def chance_as_hot(self) -> float:
+        """Of this many quality hands or more."""
+        return at_most(self.hands - self.quality, self.hands, 1 - self.combos / COMBOS)
+
+
+def at_most(hits: int, trials: int, chance: float) -> float:
+    """The binomial distribution function, summed in logarithms so that no factor overflows."""
+    if hits >= trials:
+        return 1.0
+    orders, hit, miss = math.lgamma(trials + 1), math.log(chance), math.log1p(-chance)
+    terms = (
+        orders - math.lgamma(k + 1) - math.lgamma(trials - k + 1) + k * hit + (trials - k) * miss
+        for k in range(hits + 1)
+    )
+    return min(1.0, math.fsum(map(math.exp, terms)))
