@@ -8,7 +8,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.options import text_option
-from sim.errors import InputError
+from sim.errors import InputError, notice
 
 if TYPE_CHECKING:
     from sim.history.tables import Review
@@ -28,7 +28,8 @@ def history(
         text_option("--hero", "NAME", "Whose hands. The default is whoever the site dealt to."),
     ] = None,
     group: Annotated[
-        str, text_option("--group", "N", "The worst Sklansky group of a quality hand: 4.")
+        str,
+        text_option("--group", "N", "Quality is this Sklansky group or better. The default is 4."),
     ] = "4",
     session: Annotated[
         str | None, text_option("--session", "N", "Only this session, by its number in the list.")
@@ -81,7 +82,6 @@ def history(
 
 
 def _show(review: "Review", *, json: bool, csv: bool, every_hand: bool) -> None:
-    from sim.errors import notice
     from sim.history.views import data, terminal, wording
     from sim.report.console import Screen
 

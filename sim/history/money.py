@@ -25,6 +25,12 @@ def shown(amount: int, currency: str, *, signed: bool = False) -> str:
     return f"{sign}{symbol}{int(whole):,}" + f".{places}" * bool(places)
 
 
+def shown_ev(amount: int, currency: str) -> str:
+    """An expected amount, with its sign. Parts of a chip are dropped where they are noise."""
+    is_large = currency in (CHIPS, PLAY_MONEY) and abs(amount) >= 100 * UNIT
+    return shown((amount + UNIT // 2) // UNIT * UNIT if is_large else amount, currency, signed=True)
+
+
 def brief(amount: int, currency: str) -> str:
     """A label for an axis, in three digits: $2.5, 12K."""
     value = float(f"{abs(amount) / UNIT:.3g}")

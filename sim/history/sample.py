@@ -16,7 +16,7 @@ from sim.poker.strength import STANDARD, Category, Strength, best_five
 
 TITLE = "Made-up sample"
 HANDS = 150
-SEED = 1
+SEED = 14
 
 _NAMES = ("Hero", "Bot 2", "Bot 3", "Bot 4", "Bot 5", "Bot 6")
 # In cents

@@ -105,13 +105,14 @@ def _cut(
 
 def _headers(text: str) -> Iterator[int]:
     """Where hands start. That is in mid-line if the hand before was cut off."""
+    last_sign = 0
     for sign in _NUMBER_SIGN.finditer(text):
-        nearby = max(0, sign.start() - 60)
+        nearby, last_sign = max(last_sign, sign.start() - 60), sign.end()
         line_start = max(nearby, text.rfind("\n", nearby, sign.start()) + 1)
         seating = _SEATING.match(text, sign.end())
         if match := HEADER.search(text, line_start, sign.end()):
             # Chat can quote a header, but no seats follow it then.
-            is_header = seating or not text[line_start : match.start()].strip()
+            is_header = bool(seating) or not text[line_start : match.start()].strip()
         else:
             match = OTHER_HEADER.match(text, line_start, sign.end())
             is_header = bool(seating and seating[1])

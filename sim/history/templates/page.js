@@ -46,7 +46,7 @@ function show(index, row) {
   cursor.setAttribute("y", 2);
   cursor.setAttribute("width", row.pitch);
   cursor.setAttribute("height", row.svg.viewBox.baseVal.height - 26);
-  row.svg.append(cursor);
+  row.svg.prepend(cursor);
 }
 
 function point(event) {

@@ -1,7 +1,7 @@
 """The HTML page: one file that needs no network."""
 
 from sim.history.hand import Hand
-from sim.history.money import shown
+from sim.history.money import shown, shown_ev
 from sim.history.summary import record_of
 from sim.history.tables import Review
 from sim.history.views import wording
@@ -53,7 +53,7 @@ def _details(hand: Hand, number: int, worst_group: int) -> list[object]:
     place = f"{hand.blind} blind" if hand.position == "blinds" else hand.position
     more = [hand.id and f"#{hand.id}", hand.time and hand.time.replace("T", " "), hand.stakes]
     if hand.ev is not None and hand.equity is not None:
-        ev = shown(hand.ev, currency, signed=True)
+        ev = shown_ev(hand.ev, currency)
         more.insert(0, f"All-in with {float(hand.equity):.1%}, EV {ev}")
     if hand.cash_out:
         more.insert(0, f"Cash-out {shown(hand.cash_out, currency, signed=True)}")

@@ -72,5 +72,7 @@ def _write(canvas: RendererBase, label: Label) -> None:
 @cache
 def _font(size: float, is_bold: bool) -> tuple[FontProperties, frozenset[int]]:
     """The font that comes with Matplotlib, and the characters that it has."""
-    font = FontProperties("DejaVu Sans", weight="bold" if is_bold else "normal", size=size * 0.94)
+    font = FontProperties(
+        family="DejaVu Sans", weight="bold" if is_bold else "normal", size=size * 0.94
+    )
     return font, frozenset(get_font(findfont(font)).get_charmap())

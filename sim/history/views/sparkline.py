@@ -33,6 +33,8 @@ _MIDDLE = (_TOP + _BOTTOM) / 2
 _BAR, _DASH, _LANE = 36, 3, 10
 _LANES_TOP = _BOTTOM + 10
 _MARGIN = 16
+_BAND = "#1b27330d"
+"""Nearly clear, so that the page's cursor shows through it."""
 
 
 class Measure(NamedTuple):
@@ -178,7 +180,7 @@ def _names(strip: Strip, pitch: float, worst_group: int) -> Iterator[Shape]:
 def _positions(strip: Strip, pitch: float, worst_group: int) -> Iterator[Shape]:
     tops = {name: _LANES_TOP + _LANE * lane for lane, name in enumerate(POSITIONS)}
     width = pitch * len(strip.hands)
-    yield Boxes([(0, top, width, _LANE) for top in list(tops.values())[::2]], "#f4f6f8")
+    yield Boxes([(0, top, width, _LANE) for top in list(tops.values())[::2]], _BAND)
     for name, top in tops.items():
         yield Label(-6, top + 8, name, 9, anchor="end")
     for colour, marks in _marks(strip, pitch, worst_group).items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sim.history.money import shown
+from sim.history.money import shown, shown_ev
 from sim.history.sessions import Session
 from sim.history.tables import Review
 from sim.history.views import text_chart, wording
@@ -79,7 +79,7 @@ def _draw_hands(session: Session, worst_group: int, screen: Screen) -> None:
     ]
     columns = [column for column in columns if any(column.cells)]
     widths = [column.width for column in columns]
-    evs = ["" if hand.ev is None else shown(hand.ev, currency, signed=True) for hand in hands]
+    evs = ["" if hand.ev is None else shown_ev(hand.ev, currency) for hand in hands]
     ev = Column("EV", evs, True)
     if any(evs) and sum(widths) + GAP * len(widths) + ev.width <= screen.width:
         columns, widths = [*columns, ev], [*widths, ev.width]

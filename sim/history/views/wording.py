@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.engine.figures import Figure
 from sim.history.hand import Skipped
-from sim.history.money import shown
+from sim.history.money import shown, shown_ev
 from sim.history.sessions import Session
 from sim.history.summary import Cards, Record, by_group, by_position, record_of
 from sim.history.tables import Review
@@ -81,10 +81,11 @@ def all_in_luck(session: Session) -> str:
     if not session.all_ins:
         return ""
     net, luck, currency = sum(hand.net for hand in session.all_ins), session.luck, session.currency
-    gap = f"{shown(abs(luck), currency)} {'above' if luck > 0 else 'below'}" if luck else "equal to"
+    size = shown_ev(abs(luck), currency).lstrip("+")
+    gap = f"{size} {'above' if luck > 0 else 'below'}" if luck else "equal to"
     return (
         f"{counted(len(session.all_ins), 'all-in')} netted {shown(net, currency, signed=True)}, "
-        f"{gap} the EV of {shown(net - luck, currency, signed=True)}."
+        f"{gap} the EV of {shown_ev(net - luck, currency)}."
     )
 
 
@@ -136,16 +137,13 @@ def _record_table(title: str, records: Mapping[Any, Record]) -> list[Column]:
 
 
 def sessions_table(sessions: Sequence[Session]) -> list[Column]:
-    def signed(amounts: list[int]) -> list[str]:
-        pairs = zip(amounts, sessions, strict=True)
-        return [shown(amount, it.currency, signed=True) for amount, it in pairs]
-
     columns = [
         Column("#", [str(it.number) for it in sessions], True),
         Column("session", [it.name for it in sessions], False),
         Column("hands", [f"{len(it.hands):,}" for it in sessions], True),
-        Column("net", signed([it.net for it in sessions]), True),
+        Column("net", [shown(it.net, it.currency, signed=True) for it in sessions], True),
     ]
     if any(it.all_ins for it in sessions):
-        columns.append(Column("all-in luck", signed([it.luck for it in sessions]), True))
+        luck = [shown_ev(it.luck, it.currency) if it.all_ins else "-" for it in sessions]
+        columns.append(Column("all-in luck", luck, True))
     return columns

@@ -31,7 +31,7 @@ class Scale(NamedTuple):
 
 
 class Strip(NamedTuple):
-    """One row. All rows of a session share a scale."""
+    """One row. It has its own scale, since a stack can grow a hundredfold in a tournament."""
 
     first: int
     """How many of the session's hands come before it."""
@@ -57,18 +57,16 @@ def strips_of(stretch: Stretch, across: int) -> list[Strip]:
     session, start = stretch
     hands = stretch.hands
     luck = list(itertools.accumulate((hand.luck for hand in session.hands), initial=0))[start:]
-    amounts = [
-        amount
-        for hand, before, after in zip(hands, luck, luck[1:], strict=False)
-        for end in [hand.stack + hand.net]
-        for amount in (hand.stack, end, hand.stack - before, end - after)
-    ]
-    scale = _scale(min(0, *amounts), max(amounts))
-    luck = luck if session.all_ins else []
-    return [
-        Strip(start + at, hands[at : at + across], luck[at : at + across + 1], scale)
-        for at in range(0, len(hands), across)
-    ]
+    strips = []
+    for at in range(0, len(hands), across):
+        some, so_far = hands[at : at + across], luck[at : at + across + 1]
+        amounts = [0]
+        for hand, before, after in zip(some, so_far, so_far[1:], strict=False):
+            end = hand.stack + hand.net
+            amounts += (hand.stack, end, hand.stack - before, end - after)
+        scale = _scale(min(amounts), max(amounts))
+        strips.append(Strip(start + at, some, so_far if session.all_ins else [], scale))
+    return strips
 
 
 def _scale(low: int, high: int) -> Scale:

@@ -1,0 +1,82 @@
+"""Opens local files in headless Chromium. Import the `visit` fixture into a test module."""
+
+import contextlib
+import os
+import shutil
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@dataclass
+class Visit:
+    page: Any
+    """Playwright's page."""
+    errors: list[str] = field(default_factory=list)
+    """Console errors and warnings, uncaught exceptions and dialogs."""
+    requests: list[str] = field(default_factory=list)
+    """Every address that the page asked for, apart from its own. None is let through."""
+
+
+def _unavailable(cause):
+    if os.environ.get("CI"):
+        pytest.fail(f"{cause}, and CI must run the browser tests")
+    with warnings.catch_warnings():
+        warnings.simplefilter("always")  # shown in pytest's summary, which hides reasons to skip
+        warnings.warn(f"browser tests skipped: {cause}", stacklevel=1)
+    pytest.skip(cause)
+
+
+@pytest.fixture(scope="module")
+def visit():
+    """`visit(path, width=1280, touch=False)` opens a file and returns a Visit."""
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
+    if not program:
+        _unavailable("there is no chromium on PATH")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        _unavailable("playwright is not installed")
+
+    with (
+        sync_playwright() as playwright,
+        contextlib.closing(playwright.chromium.launch(executable_path=program)) as browser,
+    ):
+
+        def open_file(path, *, width=1280, height=900, touch=False):
+            address = Path(path).resolve().as_uri()
+            page = browser.new_page(viewport={"width": width, "height": height}, has_touch=touch)
+            return _watched(page, address)
+
+        yield open_file
+
+
+def _watched(page, address):
+    seen = Visit(page)
+
+    def on_console(message):
+        if message.type in ("error", "warning"):
+            seen.errors.append(message.text)
+
+    def on_dialog(dialog):
+        seen.errors.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    def on_request(route):
+        if route.request.url == address:
+            route.continue_()
+        else:
+            seen.requests.append(route.request.url)
+            route.abort()
+
+    page.on("console", on_console)
+    page.on("pageerror", lambda error: seen.errors.append(str(error)))
+    page.on("dialog", on_dialog)
+    page.route("**/*", on_request)
+    page.goto(address)
+    return seen

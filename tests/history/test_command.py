@@ -1,0 +1,128 @@
+"""`sim history` as a user runs it, and the files that it saves."""
+
+import csv
+import io
+import json
+import re
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+import sim
+from sim.cli.main import main
+from sim.history.sample import sample_text
+from sim.history.views.shapes import BLUE
+from tests.history.writing import FULL_TILT, STEAL, stars
+
+HOSTILE = "=1+<b>[red]$x$\x1b[2J&amp;漢"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, text=None):
+        if text:
+            (tmp_path / "night.txt").write_text(text, encoding="utf-8")
+        monkeypatch.setattr(sys, "argv", ["sim", "history", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capsys.readouterr()
+
+    return command
+
+
+def bars(svg, role):
+    """The top, width and height of each bar of one colour."""
+    paths = [it for it in ElementTree.parse(svg).iter() if it.get("class") == role]
+    boxes = re.findall(r"M\S+ ([\d.]+)h([\d.]+)v([\d.]+)", "".join(it.get("d") for it in paths))
+    return [tuple(map(float, box)) for box in boxes]
+
+
+def test_the_sample_is_labelled_and_saves_everything(run, tmp_path):
+    status, out, _ = run("--sample")
+    folder = tmp_path / "results/history-made-up-sample"
+    saved = json.loads((folder / "result.json").read_text())
+    assert (status, out.splitlines()[0]) == (0, "Made-up sample")
+    assert sorted(it.name for it in folder.iterdir()) == sorted([*saved["files"], "result.json"])
+    assert {"report.html", "sparkline.png", "starting_hands.svg", "hands.csv"} < {*saved["files"]}
+    assert (folder / "sample.txt").read_text().startswith("Made-up sample")
+
+    hands = saved["tables"]["hands"]
+    assert (len(hands), saved["tables"]["skipped"]) == (150, [])
+    for role, is_quality in (("quality", True), ("other", False)):
+        drawn = bars(folder / "sparkline.svg", role)
+        highest = min(top for top, _, _ in drawn)
+        shapes = ["folded" if h < 5 else "won" if y == highest else "lost" for y, _, h in drawn]
+        assert shapes == [hand["outcome"] for hand in hands if hand["quality"] is is_quality]
+    assert len(bars(folder / "starting_hands.svg", "dealt")) == 1 + len(
+        {it["short"] for it in hands}
+    )
+    dots = np.round(imread(folder / "sparkline.png")[400:, :, :3] * 255)
+    assert (dots == list(bytes.fromhex(BLUE[1:]))).all(axis=2).sum() > 1000
+
+
+def test_json_is_what_the_function_returns(run):
+    status, out, _ = run("night.txt", "--json", "--group", "6", text=stars(STEAL) + FULL_TILT)
+    assert (status, json.loads(out)["format"]) == (0, 1)
+    assert json.loads(out) == sim.read_history("night.txt", group=6).to_dict()
+
+
+def test_one_session_can_be_picked(run):
+    _, out, _ = run("night.txt", "--csv", "--session", "2", text=stars(STEAL) + FULL_TILT)
+    assert [(it["session"], it["id"]) for it in csv.DictReader(io.StringIO(out))] == [("2", "1001")]
+
+
+def test_names_stay_text_everywhere(run, tmp_path):
+    text = FULL_TILT.replace("Hero", HOSTILE)
+    _, out, _ = run("night.txt", "--no-all-in-ev", text=text)
+    harmless = HOSTILE.replace("\x1b", "\\x1b")
+    assert harmless in out
+    folder = tmp_path / "results/history-night"
+    (row,) = csv.DictReader(io.StringIO((folder / "hands.csv").read_text("utf-8-sig")))
+    assert (row["hero"], row["net"]) == ("'" + harmless, "-3100")
+    assert harmless in "".join(ElementTree.parse(folder / "sparkline.svg").getroot().itertext())
+    assert "1+<b>" not in (folder / "report.html").read_text("utf-8")
+
+
+def test_the_terminal_draws_bars_up_and_down_within_80_columns(run, monkeypatch):
+    monkeypatch.setattr("sim.report.console._WIDTH_OF_A_PIPE", 80)
+    monkeypatch.setenv("COLUMNS", "80")
+    _, out, _ = run("night.txt", "--no-report", "--no-all-in-ev", text=sample_text(70))
+    lines = out.splitlines()
+    end = next(place for place, line in enumerate(lines) if line.startswith("   seat "))
+    rows = [line[8:].ljust(70) for line in lines[end - 7 : end]]
+    hands = sim.read_history("night.txt", all_in_ev=False).to_dict()["tables"]["hands"]
+    for hand, column in zip(hands, map("".join, zip(*rows, strict=True)), strict=True):
+        bar, dash = "█═" if hand["quality"] else "▒─"
+        seen = {"won": bar in column[:3], "folded": column[3] == dash, "lost": bar in column[4:]}
+        assert [name for name, is_seen in seen.items() if is_seen] == [hand["outcome"]]
+    assert max(len(line) for line in lines if not line.endswith(".")) <= 80
+
+
+def test_a_long_history_says_what_is_not_drawn(run, monkeypatch):
+    monkeypatch.setattr("sim.history.views.terminal.MOST_ROWS", 1)
+    _, out, _ = run("night.txt", "--no-report", "--no-all-in-ev", text=sample_text(230))
+    assert re.search(r"The last \d+ of 230 hands are drawn", out)
+    assert "--hands lists all 230 hands" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "--sample"),
+        (("night.txt", "--sample"), "--sample"),
+        (("night.txt", "--json", "--csv"), "pick one"),
+        (("night.txt", "--group", "x"), "group: "),
+        (("night.txt", "--session", "2"), "session: "),
+        (("night.txt", "nothing.txt"), "nothing.txt: cannot read"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_no_files(run, tmp_path, arguments, message):
+    status, out, err = run(*arguments, text=stars(STEAL))
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert not (tmp_path / "results").exists()

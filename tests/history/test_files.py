@@ -1,0 +1,130 @@
+"""Finding, decoding, cutting, ordering and separating."""
+
+import codecs
+
+import pytest
+
+import sim
+from sim.engine import text as text_files
+from sim.history.reading import reader
+from sim.history.sample import sample_text
+from tests.history.writing import FULL_TILT, PHH, STEAL, only_hand, pick, stars, tables
+
+ACCENTED = (
+    stars(STEAL, about="Hold'em No Limit ($1/$2)").replace("$", "€").replace("Hero", "Séat 1")
+)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n", " \n "])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_encodings_and_line_ends(tmp_path, encoding, ending):
+    hand = only_hand(tmp_path, ACCENTED.replace("\n", ending).encode(encoding))
+    assert pick(hand, "hero", "currency", "net") == ("Séat 1", "EUR", "3")
+
+
+def test_joined_files_may_mix_encodings(tmp_path):
+    second = ACCENTED.replace("#1001", "#1002")
+    data = ACCENTED.encode("cp1252") + codecs.BOM_UTF8 + second.encode()
+    (session,) = tables(tmp_path, data)["sessions"]
+    assert pick(session, "hero", "net") == ("Séat 1", "6")
+
+
+def test_utf16_that_is_cut_inside_a_character(tmp_path):
+    assert only_hand(tmp_path, ACCENTED.encode("utf-16")[:-1])["net"] == "3"
+
+
+@pytest.mark.parametrize("block", [700, 2500, 4099])
+def test_the_size_of_a_block_changes_nothing(tmp_path, monkeypatch, block):
+    text = sample_text(30)
+    whole = tables(tmp_path, text)
+    monkeypatch.setattr(text_files, "_BLOCK", block)
+    assert tables(tmp_path, text) == whole
+    lines = text.split("\n")
+    assert all(f"Hand #{it['id']}:" in lines[it["line"] - 1] for it in whole["hands"])
+
+
+def test_hands_are_put_in_time_order_whatever_their_zone_or_number(tmp_path):
+    times = {
+        1: "2024/03/01 20:00:00 ET",
+        2: "2024/03/02 1:30:00 CET [2024/03/01 19:30:00 ET]",
+        3: "2024/03/01 - 9:00:00 (ET)",
+    }
+    text = "".join(stars(STEAL, number=number, time=time) for number, time in times.items())
+    hands = tables(tmp_path, text)["hands"]
+    assert [pick(hand, "number", "id") for hand in hands] == [(1, "3"), (2, "2"), (3, "1")]
+
+
+def test_the_hour_that_repeats_in_autumn_keeps_its_order(tmp_path):
+    times = {8: "0:59:00", 9: "1:58:00", 10: "1:01:00", 11: "2:00:00"}
+    text = "".join(stars(STEAL, number=n, time=f"2024/11/03 {it} ET") for n, it in times.items())
+    assert [hand["id"] for hand in tables(tmp_path, text)["hands"]] == ["8", "9", "10", "11"]
+
+
+def test_tournaments_currencies_and_play_money_stay_apart(tmp_path):
+    abouts = ["($1/$2 USD)", "($1/$2 CAD)", "(€1/€2)", "(1/2)", "($1/$2)"]
+    abouts = [f"Hold'em No Limit {it}" for it in abouts]
+    abouts += [f"Tournament #{n}, $1+$0.10 USD Hold'em No Limit - Level I (1/2)" for n in (7, 8, 7)]
+    text = "".join(stars(STEAL, number=n, about=about) for n, about in enumerate(abouts))
+    sessions = tables(tmp_path, text)["sessions"]
+    assert [pick(it, "tournament", "currency", "net") for it in sessions] == [
+        (None, "USD", "6"),
+        (None, "CAD", "3"),
+        (None, "EUR", "3"),
+        (None, "play money", "3"),
+        ("7", "chips", "6"),
+        ("8", "chips", "3"),
+    ]
+
+
+def test_a_folder_is_read_once_over_and_its_other_files_are_passed_over(tmp_path):
+    (tmp_path / "old").mkdir()
+    files = {"a.txt": stars(STEAL), "old/a.TXT": stars(STEAL), "b.txt": FULL_TILT, "c.phh": PHH}
+    for name, text in (files | {"notes.txt": "milk", "photo.png": "x"}).items():
+        (tmp_path / name).write_text(text)
+    with pytest.warns(sim.InputWarning, match=r"passed over .*notes\.txt: this is not"):
+        found = sim.read_history(tmp_path, all_in_ev=False).to_dict()["tables"]
+    assert [hand["net"] for hand in found["hands"]] == ["3", "-3100", "3"]
+    assert [pick(it, "id", "reason") for it in found["skipped"]] == [("1001", "duplicate")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"milk, eggs", "not a hand history.*Full Tilt, PokerStars and GGPoker.*PHH"),
+        (bytes(range(256)), "not a hand history"),
+        (b"", "empty"),
+        (b"PK\x03\x04" + b"x" * 40, "zip archive"),
+        (stars(STEAL)[:200].encode(), r"txt:1: skipped its only hand as truncated"),
+        (stars(STEAL).replace("Dealt", "").encode(), "--hero: 'Hero', 'B', 'C'"),
+    ],
+)
+def test_a_file_with_nothing_to_read_is_refused(tmp_path, content, message):
+    with pytest.raises(sim.InputError, match=message):
+        tables(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hero": "hro"}, r"'hro' was not dealt in.*--hero: 'Hero'\."),
+        ({"hero": 3}, "hero: '3' is not text"),
+        ({"group": 9}, "group: "),
+    ],
+)
+def test_bad_options_are_refused(tmp_path, options, message):
+    with pytest.raises(sim.InputError, match=message):
+        tables(tmp_path, stars(STEAL), **options)
+
+
+@pytest.mark.parametrize("path", ["missing.txt", "", [], 7, "x" * 5000, "a\x00b", "."])
+def test_bad_paths_are_refused(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(sim.InputError, match=r"cannot read|not a path|no hand histories"):
+        sim.read_history(path)
+
+
+def test_too_many_hands_are_refused_even_in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MOST_HANDS", 5)
+    (tmp_path / "hands.txt").write_text(sample_text(6))
+    with pytest.raises(sim.InputError, match="limit of 5 hands"):
+        sim.read_history(tmp_path)
