@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import sim
 from benchmarks.harness import Line, median_seconds, one_core
 from sim.history.sample import made_up_hands
 
-PEER_HANDS = 200
+PEER_HANDS = 500
 FEW, MANY = 10_000, 100_000
 WHOLE_COMMAND = """
 import sys, time
@@ -41,13 +42,16 @@ def against_pokerkit(path, hands):
         return sim.read_history(path, all_in_ev=False).to_dict()["tables"]["hands"]
 
     def theirs():
-        return list(pokerkit.HandHistory.from_pokerstars(path.read_text()))
+        with warnings.catch_warnings(action="ignore"):  # about a field that it adds itself
+            return list(pokerkit.HandHistory.from_pokerstars(path.read_text()))
 
     stacks = [Decimal(hand["stack"]) for hand in ours()]
     if stacks != [it.starting_stacks[it.players.index("Hero")] for it in theirs()]:
         raise SystemExit("hand histories: cardsim and pokerkit read different hands")
     with one_core():
-        our_rate, their_rate = (len(hands) / it for it in median_seconds(ours, theirs, warm_ups=0))
+        our_rate, their_rate = (
+            len(hands) / it for it in median_seconds(ours, theirs, rounds=5, warm_ups=0)
+        )
     shown = f"{our_rate:,.0f} hands/s", f"pokerkit {their_rate:,.0f} hands/s"
     return Line("reading PokerStars text", *shown, our_rate / their_rate, at_least=20)
 

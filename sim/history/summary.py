@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from sim.engine.figures import Figure, estimated_chance
@@ -64,7 +65,7 @@ class Cards(NamedTuple):
     @property
     def combos(self) -> int:
         """How many of the 1,326 pairs of cards are quality hands."""
-        return sum(len(combos_of(it)) for it in CLASSES if is_quality(it, self.worst_group))
+        return _quality_combos(self.worst_group)
 
     @property
     def expected(self) -> Fraction:
@@ -79,6 +80,11 @@ class Cards(NamedTuple):
     def chance_as_hot(self) -> float:
         """Of this many quality hands or more."""
         return at_most(self.hands - self.quality, self.hands, 1 - self.combos / COMBOS)
+
+
+@cache
+def _quality_combos(worst_group: int) -> int:
+    return sum(len(combos_of(name)) for name in CLASSES if is_quality(name, worst_group))
 
 
 def at_most(hits: int, trials: int, chance: float) -> float:

@@ -4,29 +4,34 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from sim.history.reading.spelling import AMOUNT
+from sim.history.reading.spelling import AMOUNT, amount, cards
 
-Action = tuple[str, str]
-"""A verb, and the text of its amount or cards."""
+Action = tuple[str, int, tuple[str, ...]]
+"""A verb, with its amount and its cards."""
 
 _SUM = f"({AMOUNT})"
 _CARDS = r"\[([^\]]*)\].*"
 
 
 class Dialect:
-    def __init__(self, after_name: str, ending: str, phrases: Mapping[str, str]) -> None:
+    def __init__(self, separator: str, ending: str, phrases: Mapping[str, str]) -> None:
         """A phrase is all that follows a name, but for an `ending`. It has at most one group."""
-        self.after_name = after_name
+        self.separator = separator
         self._patterns = [
             (verb, re.compile(f"(?i) ?(?:{words})(?:{ending})?")) for verb, words in phrases.items()
         ]
         self.action = lru_cache(maxsize=1 << 14)(self._action)
+        self.action_after_separator = lru_cache(maxsize=1 << 14)(
+            lambda words: self._action(separator + words)
+        )
 
     def _action(self, words: str) -> Action | None:
         # Only a whole phrase counts, which keeps chat out: both sites mark it after the name.
         for verb, pattern in self._patterns:
             if match := pattern.fullmatch(words):
-                return verb, match[1] if pattern.groups else ""
+                if verb == "show":
+                    return verb, 0, cards(match[1])
+                return verb, amount(match[1]) if pattern.groups else 0, ()
         return None
 
 

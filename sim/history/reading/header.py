@@ -68,7 +68,7 @@ def header_in(line: str) -> re.Match[str] | None:
 
 
 def read_header(line: str) -> Header:
-    line = line[:_LONGEST]
+    line = line[:_LONGEST].rstrip()
     match = header_in(line)
     assert match
     rest = line[match.end() :]

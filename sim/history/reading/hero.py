@@ -1,6 +1,7 @@
 """Picks the hero of a hand, and keeps what the hand meant for them."""
 
 from fractions import Fraction
+from operator import attrgetter
 from sys import intern
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from sim.poker.games import GAMES
 
 _GAMES_WITH_EV = ("holdem", "omaha", "omaha5", "omaha6", "omaha-hilo")
 """Short deck is missing because sites rank its hands differently, and do not say how."""
+_SEAT = attrgetter("seat")
 
 
 class Heading(NamedTuple):
@@ -30,14 +32,15 @@ def hero_hand(heading: Heading, ledger: Ledger, name: str | None) -> Hand:
     cards = hero.dealt or hero.shown
     if heading.game in _GAMES_WITH_EV:
         size = GAMES[heading.game].hole
-        cards = next((it for it in (hero.dealt, hero.shown) if len(it) >= size), ())
+        cards = hero.dealt if len(hero.dealt) >= size else hero.shown
+        cards = cards if len(cards) >= size else ()
         if cards and not len(set(cards) - set(ledger.board)) == len(cards) == size:
             raise BadHandError(UNREADABLE, f"{quote(' '.join(cards))} cannot have been dealt")
     if hero.collected or hero.forgone:
         outcome = "won"
     else:
         outcome = "folded" if hero.has_folded and not hero.has_bet else "lost"
-    seated = sorted((it for it in ledger.players.values() if it.is_dealt_in), key=_seat)
+    seated = sorted([it for it in ledger.players.values() if it.is_dealt_in], key=_SEAT)
     blind = "big" if hero is ledger.big_blind else "small" if hero is ledger.small_blind else None
     return Hand(
         *heading,
@@ -57,10 +60,6 @@ def hero_hand(heading: Heading, ledger: Ledger, name: str | None) -> Hand:
         pfr=hero.pfr,
         all_in=None if hero.has_folded else _all_in(heading.game, ledger, hero),
     )
-
-
-def _seat(player: Player) -> int:
-    return player.seat
 
 
 def _named(ledger: Ledger, name: str) -> Player:
@@ -108,7 +107,7 @@ def _all_in(game: str, ledger: Ledger, hero: Player) -> AllIn | None:
     every_card = [card for cards in (*held.values(), ledger.board[:known]) for card in cards]
     if (
         len(held) < 2
-        or ledger.has_two_boards_in_play
+        or ledger.was_bet_on_two_boards
         or not ledger.pot
         or any(len(cards) != GAMES[game].hole for cards in held.values())
         or len(set(every_card)) < len(every_card)

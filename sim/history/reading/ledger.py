@@ -43,8 +43,9 @@ class Ledger:
         self.small_blind: Player | None = None
         self.big_blind: Player | None = None
         self.board: tuple[str, ...] = ()
-        self.board_at_last_action = 0
-        self.has_two_boards_in_play = False
+        self._board_at_last_round = 0
+        self.has_second_board = False
+        self._was_bet_on_two_boards = False
         self.added = 0
         """What the site put into the pot."""
         self.is_first_round = True
@@ -57,16 +58,12 @@ class Ledger:
         player.in_round += live
         player.dead += dead
 
-    def check(self, player: Player) -> None:
-        player.is_dealt_in = self._round_has_action = True
-        self.board_at_last_action = len(self.board)
-
     def fold(self, player: Player) -> None:
-        self.check(player)
-        player.has_folded = True
+        player.is_dealt_in = player.has_folded = self._round_has_action = True
 
     def call(self, player: Player, amount: int) -> None:
-        self.check(player)
+        """A check is a call of nothing."""
+        player.is_dealt_in = self._round_has_action = True
         player.paid += amount
         player.in_round += amount
         if amount:
@@ -89,16 +86,28 @@ class Ledger:
         """New cards end a round only after some action: blinds come before the first deal."""
         if self._round_has_action:
             self._round_has_action = self.is_first_round = False
+            self._board_at_last_round = len(self.board)
+            self._was_bet_on_two_boards = self.has_second_board
             for player in self.players.values():
                 player.in_round = 0
 
     @property
+    def board_at_last_action(self) -> int:
+        """How many of the board's cards were out when the betting ended."""
+        return len(self.board) if self._round_has_action else self._board_at_last_round
+
+    @property
+    def was_bet_on_two_boards(self) -> bool:
+        """Whether it was a game with two boards, and not one board run twice."""
+        return self.has_second_board if self._round_has_action else self._was_bet_on_two_boards
+
+    @property
     def pot(self) -> int:
-        return self.added + sum(player.paid for player in self.players.values())
+        return self.added + sum([player.paid for player in self.players.values()])
 
     @property
     def paid_out(self) -> int:
-        return sum(player.collected + player.forgone for player in self.players.values())
+        return sum([player.collected + player.forgone for player in self.players.values()])
 
     @property
     def live(self) -> list[Player]:

@@ -41,7 +41,7 @@ _NUMBER = re.compile(r"\d{1,15}(\.\d{0,20})?")
 
 def load_fields(text: str) -> Fields:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         cause = re.sub(r"\(at line (\d+),.*", r"in its line \1", str(error))
         raise BadHandError(UNREADABLE, f"it is not valid TOML: {shorten(cause, 100)}") from None

@@ -1,7 +1,8 @@
 """Reads one hand of Full Tilt, PokerStars or GGPoker text, and checks that its chips balance."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from sys import intern
 
 from sim.errors import quote
@@ -24,8 +25,9 @@ _CANCELLED = re.compile(r"Hand (?:#\d+ )?(?:has been |was )?cancell?ed\.?")
 _STREET = re.compile(r"\*\*\* (FIRST |SECOND |THIRD )?(FLOP|TURN|RIVER)( \d)? \*\*\*([^({]*)")
 _BOARD_SIZES = {"FLOP": 3, "TURN": 4, "RIVER": 5}
 _BRACKETS = re.compile(r"(?: +\[[^\]]*\])*")
-_BOARD = re.compile(r"Board:? \[([^\]]*)\]")
-_TOTAL = re.compile(rf"Total pot ({AMOUNT})")
+_SUMMARY = re.compile(r"\n[ \t]*\*\*\* SUMMARY")
+_BOARD = re.compile(r"\n[ \t]*Board:? \[([^\]]{0,40})\]")
+_TOTAL = re.compile(rf"\n[ \t]*Total pot ({AMOUNT})(.{{0,400}})")
 _FEE = re.compile(rf"\| (?!Main|Side|STP)[A-Za-z ]+ ({AMOUNT})")
 _WINNINGS = re.compile(rf"\b(?:won|collected) \(({AMOUNT})\)")
 _REVEALED = re.compile(r"\b(?:showed|mucked) \[([^\]]*)\]")
@@ -33,17 +35,32 @@ _LONGEST_LINE = 400
 
 
 def read_transcript(text: str) -> tuple[Heading, Ledger]:
-    first, *rest = text.replace("\xa0", " ").replace("\u202f", " ").split("\n")
+    first, _, rest = text.replace("\xa0", " ").replace("\u202f", " ").partition("\n")
     heading, is_full_tilt = read_header(first)
-    lines = (line for it in rest if (line := it.strip()[:_LONGEST_LINE]))
+    play, *summary = _SUMMARY.split(rest, maxsplit=1)
     transcript = _Transcript(FULL_TILT if is_full_tilt else POKERSTARS)
-    transcript.read_play(lines)
-    transcript.read_summary(list(lines))
+    transcript.read_play(_lines(play))
+    if not summary:
+        raise BadHandError(TRUNCATED, "it ends before its summary")
+    transcript.read_summary(summary[0])
     if transcript.table:
         heading = heading._replace(table=intern(transcript.table))
     if transcript.is_play_money and not heading.venue.tournament:
         heading = heading._replace(venue=heading.venue._replace(currency=PLAY_MONEY))
     return heading, transcript.ledger
+
+
+@lru_cache(maxsize=1024)
+def _seat_in(line: str) -> tuple[str, int, int] | None:
+    """Cached, because most stacks are the same from one hand to the next."""
+    match = _SEAT.match(line)
+    return match and (match[2].strip(), int(match[1]), amount(match[3]))
+
+
+def _lines(text: str) -> list[str]:
+    lines = list(map(str.strip, text.split("\n")))
+    is_tame = max(map(len, lines)) <= _LONGEST_LINE
+    return lines if is_tame else [line[:_LONGEST_LINE] for line in lines]
 
 
 class _Transcript:
@@ -52,30 +69,26 @@ class _Transcript:
         self.table = ""
         self.is_play_money = False
         self._dialect = dialect
-        self._has_plain_names = True
-        """Whether every name ends at the first separator in a line."""
+        self._plainly_named = self.ledger.players
+        """The players, unless some name does not end at the first separator in a line."""
         self._is_dealt = False
-        self._has_second_board = False
         self._antes: list[tuple[Player, int]] = []
         self._big_blind = 0
         self._top_ups: list[tuple[Player, int]] = []
 
-    def read_play(self, lines: Iterator[str]) -> None:
-        """Reads up to the summary."""
-        players, dialect = self.ledger.players, self._dialect
+    def read_play(self, lines: Sequence[str]) -> None:
+        separator, action_after = self._dialect.separator, self._dialect.action_after_separator
         for line in lines:
-            name = line.partition(dialect.after_name)[0]
-            is_plain = self._has_plain_names and name in players
-            if is_plain and (action := dialect.action(line[len(name) :])):
-                self._act(players[name], *action)
-            elif line.startswith("*** SUMMARY"):
-                return
-            elif not self._read_notice(line):
+            name, _, words = line.partition(separator)
+            if name in self._plainly_named and (action := action_after(words)):
+                self._act(self._plainly_named[name], *action)
+            elif not self._is_dealt and (seat := _seat_in(line)):
+                self._seat(Player(*seat))
+            elif line and not self._read_notice(line):
                 for player, words in self._named_in(line):
-                    if action := dialect.action(words):
+                    if action := self._dialect.action(words):
                         self._act(player, *action)
                         break
-        raise BadHandError(TRUNCATED, "it ends before its summary")
 
     def _named_in(self, text: str) -> list[tuple[Player, str]]:
         """Each player whose name starts the text, with the rest of it. The longest is first."""
@@ -86,9 +99,7 @@ class _Transcript:
     def _read_notice(self, line: str) -> bool:
         """Reads a line that does not start with a player, if this is one."""
         ledger = self.ledger
-        if not self._is_dealt and (match := _SEAT.match(line)):
-            self._seat(Player(match[2].strip(), int(match[1]), amount(match[3])))
-        elif line.startswith("*** ") and " ***" in line:
+        if line.startswith("*** ") and " ***" in line:
             self._deal(line)
         elif line.startswith("Dealt to "):
             for player, rest in self._named_in(line.removeprefix("Dealt to ").lstrip()):
@@ -120,61 +131,51 @@ class _Transcript:
         if len(players) == MOST_SEATS:
             raise BadHandError(UNREADABLE, f"it has more than {MOST_SEATS} seats")
         players[player.name] = player
-        self._has_plain_names &= self._dialect.after_name not in player.name
+        if self._dialect.separator in player.name:
+            self._plainly_named = {}
 
     def _deal(self, line: str) -> None:
         ledger, self._is_dealt = self.ledger, True
         ledger.end_round()
         if match := _STREET.match(line):
             if match[1] in ("SECOND ", "THIRD ") or match[3] not in (None, " 1"):
-                self._has_second_board = True
+                ledger.has_second_board = True
                 return
             dealt = cards(match[4])
             is_whole = len(dealt) >= _BOARD_SIZES[match[2]]
             ledger.board = dealt if is_whole else (*ledger.board, *dealt)
 
-    def _act(self, player: Player, verb: str, what: str) -> None:
+    def _act(self, player: Player, verb: str, size: int, shown: tuple[str, ...]) -> None:
         ledger = self.ledger
-        match verb:
-            case "fold":
-                ledger.fold(player)
-            case "check":
-                ledger.check(player)
-            case "call":
-                ledger.call(player, amount(what))
-            case "bet":
-                ledger.raise_to(player, player.in_round + amount(what))
-            case "raise":
-                ledger.raise_to(player, amount(what))
-            case _:
-                return self._act_out_of_turn(player, verb, what)
-        ledger.has_two_boards_in_play = self._has_second_board
-        return None
-
-    def _act_out_of_turn(self, player: Player, verb: str, what: str) -> None:
-        match verb:
-            case "collect":
-                player.collected += amount(what)
-            case "show":
-                player.shown = max(player.shown, cards(what), key=len)
-            case "draw":
-                self.ledger.end_round()
-            case "cash out" | "insured":
-                player.cash_out += amount(what)
-            case "premium":
-                player.cash_out -= amount(what)
-            case "top up":
-                self._top_ups.append((player, amount(what)))
-            case _:
-                self._post(player, verb, amount(what))
+        if verb == "fold":
+            ledger.fold(player)
+        elif verb == "ante":
+            self._antes.append((player, size))
+            ledger.post(player, size)
+        elif verb == "call" or verb == "check":
+            ledger.call(player, size)
+        elif verb == "bet":
+            ledger.raise_to(player, player.in_round + size)
+        elif verb == "raise":
+            ledger.raise_to(player, size)
+        elif verb == "collect":
+            player.collected += size
+        elif verb == "show":
+            player.shown = max(player.shown, shown, key=len)
+        elif verb == "draw":
+            ledger.end_round()
+        elif verb == "cash out" or verb == "insured":
+            player.cash_out += size
+        elif verb == "premium":
+            player.cash_out -= size
+        elif verb == "top up":
+            self._top_ups.append((player, size))
+        else:
+            self._post(player, verb, size)
 
     def _post(self, player: Player, verb: str, size: int) -> None:
         ledger, live = self.ledger, size
         match verb:
-            case "ante":
-                self._antes.append((player, size))
-                ledger.post(player, size)
-                return
             case "small blind" if self._is_small_blind(player):
                 ledger.small_blind = player
             case "small blind" | "dead blind":
@@ -197,35 +198,36 @@ class _Transcript:
         is_next_to_it = seats[seats.index(ledger.big_blind) - 1] is player
         return is_next_to_it and (len(seats) == 2 or player.seat != ledger.button)
 
-    def read_summary(self, lines: Sequence[str]) -> None:
+    def read_summary(self, text: str) -> None:
         ledger = self.ledger
-        totals = next(filter(None, map(_TOTAL.match, lines)), None)
+        totals = _TOTAL.search(text)
         if not totals:
             raise BadHandError(TRUNCATED, "its summary gives no total pot")
         if len(ledger.players) < 2:
             raise BadHandError(TRUNCATED, "it lists fewer than two seats")
-        pot, fees = amount(totals[1]), sum(map(amount, _FEE.findall(totals.string)))
-        if ledger.paid_out == pot:  # trackers export the pot as it is after the rake
+        pot, fees = amount(totals[1]), sum(map(amount, _FEE.findall(totals[2])))
+        paid_out = ledger.paid_out
+        if paid_out == pot:  # trackers export the pot as it is after the rake
             pot += fees
-        if board := next(filter(None, map(_BOARD.match, lines)), None):
+        if board := _BOARD.search(text):
             # PokerStars has been known to print a player's cards in place of the flop.
             ledger.board = max(cards(board[1]), ledger.board, key=len)
         if len(self._antes) == 1:  # one player antes for the whole table
             ((player, ante),) = self._antes
             player.dead += ante
 
-        bettor, uncalled = ledger.uncalled()
-        if ledger.pot - uncalled == pot:  # some sites return a bet without a word
-            ledger.take_back(bettor, uncalled)
         if ledger.pot != pot:
-            raise BadHandError(
-                UNBALANCED, f"{decimal(ledger.pot)} was bet, but the pot is {decimal(pot)}"
-            )
+            bettor, uncalled = ledger.uncalled()
+            if ledger.pot - uncalled != pot:
+                raise BadHandError(
+                    UNBALANCED, f"{decimal(ledger.pot)} was bet, but the pot is {decimal(pot)}"
+                )
+            ledger.take_back(bettor, uncalled)  # some sites return a bet without a word
 
-        is_paid = ledger.paid_out + fees == pot
+        is_paid = paid_out + fees == pot
         if not is_paid or len(ledger.live) > 1:
-            self._read_results(lines, with_winnings=not is_paid)
-        if ledger.paid_out + fees != pot:
+            self._read_results(_lines(text), with_winnings=not is_paid)
+        if not is_paid and ledger.paid_out + fees != pot:
             raise BadHandError(
                 UNBALANCED,
                 f"{decimal(ledger.paid_out)} was won and {decimal(fees)} raked, but the pot is "
@@ -239,19 +241,21 @@ class _Transcript:
     def _read_results(self, lines: Sequence[str], *, with_winnings: bool) -> None:
         """Takes from the summary what the play left out: folds, mucked cards and winnings."""
         winnings: dict[Player, int] = {}
+        by_seat = {f"Seat {it.seat}": it for it in self.ledger.players.values()}
         for line in lines:
             seat, _, text = line.partition(": ")
-            for player, result in self._named_in(text.lstrip()):
-                if seat != f"Seat {player.seat}":
-                    continue
-                player.has_folded |= "folded" in result
-                if match := _REVEALED.search(result):
-                    player.shown = max(player.shown, cards(match[1]), key=len)
+            if not (player := by_seat.get(seat)) or not text.lstrip().startswith(player.name):
+                continue
+            result = text.lstrip()[len(player.name) :]
+            if "folded" in result:
+                player.has_folded = True
+            elif match := _REVEALED.search(result):
+                player.shown = max(player.shown, cards(match[1]), key=len)
+            if with_winnings:
                 won = sum(map(amount, _WINNINGS.findall(result)))
                 if "player cashed out" in result:
                     player.forgone = max(0, won - player.collected)
                 else:
                     winnings[player] = winnings.get(player, 0) + won
-        if with_winnings:
-            for player, won in winnings.items():
-                player.collected = player.collected or won
+        for player, won in winnings.items():
+            player.collected = player.collected or won
