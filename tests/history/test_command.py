@@ -97,7 +97,7 @@ def test_the_terminal_draws_bars_up_and_down_within_80_columns(run, monkeypatch)
     rows = [line[8:].ljust(70) for line in lines[end - 7 : end]]
     hands = sim.read_history("night.txt", all_in_ev=False).to_dict()["tables"]["hands"]
     for hand, column in zip(hands, map("".join, zip(*rows, strict=True)), strict=True):
-        bar, dash = "█═" if hand["quality"] else "▒─"
+        bar, dash = "█━" if hand["quality"] else "▒-"
         seen = {"won": bar in column[:3], "folded": column[3] == dash, "lost": bar in column[4:]}
         assert [name for name, is_seen in seen.items() if is_seen] == [hand["outcome"]]
     assert max(len(line) for line in lines if not line.endswith(".")) <= 80

@@ -95,6 +95,7 @@ def test_each_run_of_the_board_takes_half(tmp_path):
     [
         ("min_bet = 2", "min_bet = ", "unreadable"),
         ('"NT"', '"XX"', "unreadable"),
+        pytest.param("min_bet = 2", "hand = 0x" + "f" * 5000, "unreadable", id="endless number"),
         ('"p1 f"', '"p7 f"', "unreadable"),
         ("100]", "inf]", "unreadable"),
         (', "p2 f"', "", "truncated"),

@@ -47,7 +47,7 @@ def hero_hand(heading: Heading, ledger: Ledger, name: str | None) -> Hand:
         hero=intern(hero.name),
         cards=intern(" ".join(cards)) or None,
         is_dealt_open=cards == hero.dealt,
-        board=" ".join(ledger.board) or None,
+        board=" ".join(ledger.board[:5]) or None,
         position=_position(ledger, seated, hero),
         blind=blind,
         table_size=len(seated),

@@ -41,7 +41,9 @@ _NUMBER = re.compile(r"\d{1,15}(\.\d{0,20})?")
 
 def load_fields(text: str) -> Fields:
     try:
-        return tomllib.loads(text.replace("\xa0", " "))
+        fields = tomllib.loads(text.replace("\xa0", " "))
+        str(fields)  # fails here, and not later, on an integer too long for Python to print
+        return fields
     except (ValueError, RecursionError) as error:
         cause = re.sub(r"\(at line (\d+),.*", r"in its line \1", str(error))
         raise BadHandError(UNREADABLE, f"it is not valid TOML: {shorten(cause, 100)}") from None

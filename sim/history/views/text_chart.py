@@ -30,7 +30,7 @@ class Glyphs(NamedTuple):
     ev: str
 
 
-UNICODE = Glyphs("▒█", "─═", "⣀⠤⠒⠉", "·")
+UNICODE = Glyphs("▒█", "-━", "⣀⠤⠒⠉", "·")
 ASCII = Glyphs("|#", "-=", "_.*'", "+")
 
 
