@@ -74,6 +74,7 @@ def test_full_tilt_header_styles(tmp_path, about, currency, time):
         ("Full Tilt Hand", "Full Tilt"),
         ("Poker Hand", "GGPoker"),
         ("Other Site Hand", "Other Site"),
+        ("OtherPoker Hand", "OtherPoker"),
     ],
 )
 def test_headers_over_pokerstars_wording(tmp_path, start, site):
@@ -215,6 +216,20 @@ def test_running_it_twice_fees_drops_and_cash_outs(tmp_path, ending, expected):
     assert (
         pick(only_hand(tmp_path, stars(SHOVE + ending)), "net", "outcome", "cash_out") == expected
     )
+
+
+def test_the_summary_corrects_a_misprinted_flop(tmp_path):
+    ending = """*** FLOP *** [Ah Ad 3c]
+        C collected $201 from pot
+        *** SUMMARY ***
+        Total pot $201
+        Board [2c 7d Jh]"""
+    assert only_hand(tmp_path, stars(SHOVE + ending))["board"] == "2c 7d Jh"
+
+
+def test_a_trackers_export_gives_the_pot_after_the_rake(tmp_path):
+    text = stars(STEAL).replace("$5", "$4.75").replace("Rake $0", "Rake $0.25")
+    assert only_hand(tmp_path, text)["net"] == "2.75"
 
 
 def test_stud_finds_the_hero_among_face_up_cards(tmp_path):

@@ -110,12 +110,13 @@ def _headers(text: str) -> Iterator[int]:
         nearby, last_sign = max(last_sign, sign.start() - 60), sign.end()
         line_start = max(nearby, text.rfind("\n", nearby, sign.start()) + 1)
         seating = _SEATING.match(text, sign.end())
-        if match := HEADER.search(text, line_start, sign.end()):
-            # Chat can quote a header, but no seats follow it then.
-            is_header = bool(seating) or not text[line_start : match.start()].strip()
-        else:
-            match = OTHER_HEADER.match(text, line_start, sign.end())
-            is_header = bool(seating and seating[1])
+        match = HEADER.search(text, line_start, sign.end())
+        other = OTHER_HEADER.match(text, line_start, sign.end())
+        # GGPoker calls itself "Poker", which is also how the names of other sites end.
+        if other and (not match or (match["site"] == "Poker" and match.start() > line_start)):
+            match, is_header = other, bool(seating and seating[1])
+        else:  # chat can quote a header, but no seats follow it then
+            is_header = bool(seating or (match and not text[line_start : match.start()].strip()))
         if match and is_header and match.end() == sign.end():
             yield match.start()
 

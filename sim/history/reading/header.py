@@ -64,7 +64,7 @@ class Header(NamedTuple):
 
 
 def header_in(line: str) -> re.Match[str] | None:
-    return HEADER.search(line) or OTHER_HEADER.search(line)
+    return HEADER.match(line) or OTHER_HEADER.match(line)
 
 
 def read_header(line: str) -> Header:

@@ -211,7 +211,7 @@ class _Transcript:
             pot += fees
         if board := _BOARD.search(text):
             # PokerStars has been known to print a player's cards in place of the flop.
-            ledger.board = max(cards(board[1]), ledger.board, key=len)
+            ledger.board = max(cards(board[1]), ledger.board[:5], key=len)
         if len(self._antes) == 1:  # one player antes for the whole table
             ((player, ante),) = self._antes
             player.dead += ante
