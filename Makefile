@@ -21,6 +21,8 @@ bench: .venv/.bench
 reference: install
 	$(BIN)/sim schema > configs/schema.json
 	$(BIN)/python scripts/rebuild_reference.py
+	$(BIN)/sim history --sample > /dev/null
+	cp results/history-sample/sparkline.png docs/pictures/
 
 wheel-check: install
 	PYTHON=$(PYTHON) bash scripts/check_wheel.sh
