@@ -22,7 +22,7 @@ reference: install
 	$(BIN)/sim schema > configs/schema.json
 	$(BIN)/python scripts/rebuild_reference.py
 	$(BIN)/sim history --sample > /dev/null
-	cp results/history-sample/sparkline.png docs/pictures/
+	cp results/history-made-up-sample/sparkline.png docs/pictures/
 
 wheel-check: install
 	PYTHON=$(PYTHON) bash scripts/check_wheel.sh

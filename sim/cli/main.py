@@ -65,12 +65,18 @@ def main() -> None:
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = note
         try:
-            app(prog_name="sim")
+            try:
+                app(prog_name="sim")
+            finally:
+                sys.stdout.flush()
         except InputError as error:
             print(printable(str(error)), file=sys.stderr)
             sys.exit(BAD_INPUT)
+        except OSError as error:  # such as a full disk behind stdout
+            if not isinstance(error, BrokenPipeError):
+                print(printable(f"input or output failed: {error}"), file=sys.stderr, flush=True)
+            os._exit(BAD_INPUT)  # a normal exit would try to flush stdout again
         except SystemExit as stop:
             if stop.code == INTERRUPTED:  # without waiting for threads that are still in a kernel
-                sys.stdout.flush()
                 os._exit(INTERRUPTED)
             raise

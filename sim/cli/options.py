@@ -26,7 +26,9 @@ Method = Annotated[str | None, text_option("--method", "M", "auto, sample, exact
 Out = Annotated[
     str, text_option("--out", "DIR", "Where result folders go. The default is results.")
 ]
-Board = Annotated[str, text_option("--board", "CARDS", "Shared cards, such as Qh7h2c.")]
+Board = Annotated[
+    list[str] | None, text_option("--board", "CARDS", "Shared cards, such as Qh7h2c.")
+]
 Game = Annotated[
     str,
     text_option(

@@ -1,5 +1,6 @@
 """`sim run`, `sim equity` and `sim new`."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,11 +12,13 @@ import typer
 
 from sim.cli import options
 from sim.cli.options import text_option
-from sim.errors import InputError, quote
+from sim.errors import InputError, notice, quote
 
 if TYPE_CHECKING:
     from sim.config.source import Source
     from sim.engine.study import Outcome
+
+_ONE_CARD = re.compile(r"(?i)(10|[2-9tjqka])[cdhs♣♦♥♠]\ufe0f?,?")
 
 
 def run(
@@ -93,8 +96,10 @@ def equity(
         list[str],
         typer.Argument(metavar="PLAYER...", help="A hand (AhKh), a range (QQ+,AKs) or random."),
     ],
-    board: options.Board = "",
-    dead: Annotated[str, text_option("--dead", "CARDS", "Cards known to be out of play.")] = "",
+    board: options.Board = None,
+    dead: Annotated[
+        list[str] | None, text_option("--dead", "CARDS", "Cards known to be out of play.")
+    ] = None,
     game: options.Game = "holdem",
     opponents: Annotated[str, text_option("--opponents", "N", "Add so many random hands.")] = "",
     by: Annotated[
@@ -142,6 +147,7 @@ def equity(
         "method": method,
     }
     seats = [player for player in players if player.lower() not in ("v", "vs", "vs.")]
+    _check_for_split_cards(seats, [*(board or ()), *(dead or ())])
     source = with_flags(Source({"kind": "equity", "players": seats}), flags)
     with on_cluster(cluster), _showing(json) as show, source.placing_errors():
         show(run_study(source.study(), *check_resources(jobs, backend)))
@@ -183,6 +189,20 @@ def with_flags(source: "Source", flags: Mapping[str, object]) -> "Source":
         if value:
             source = source.overridden(key, value, f"--{key}")
     return source
+
+
+def _check_for_split_cards(players: Sequence[str], values: Sequence[str]) -> None:
+    """The shell splits `--board Qh 7h 2c` at its spaces, which would seat 7h and 2c."""
+    lone = [player for player in players if _ONE_CARD.fullmatch(player)]
+    if lone and any(map(_ONE_CARD.fullmatch, values)):
+        raise InputError(
+            f"{lone[0]} would be a player of its own. Write cards without spaces, as in --board "
+            f"Qh7h2c, or in quotes. For a player with one known card, write '{lone[0]}*'."
+        )
+    if len(lone) > 1:
+        notice(
+            f"{' and '.join(lone[:2])} are two players. Write one hand without spaces, as in AhKh."
+        )
 
 
 def _folders(out: Path, configs: Sequence[str], names: Sequence[str]) -> list[Path]:

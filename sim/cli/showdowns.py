@@ -25,7 +25,7 @@ class _Column(NamedTuple):
 
 def rank(
     cards: Annotated[list[str], typer.Argument(metavar="CARDS...", help="Five or more cards.")],
-    board: options.Board = "",
+    board: options.Board = None,
     game: options.Game = "holdem",
     no_wheel: NoWheel = False,
     trips_beat_straight: options.TripsBeatStraight = False,
@@ -39,7 +39,11 @@ def rank(
       sim rank AsAhKsKh --board Qs7s2s --game omaha
     """
     hand = api.rank(
-        cards, wheel=not no_wheel, board=board, game=game, trips_beat_straight=trips_beat_straight
+        cards,
+        wheel=not no_wheel,
+        board=board or (),
+        game=game,
+        trips_beat_straight=trips_beat_straight,
     )
     if json:
         print(dumps(hand.to_dict(), indent=1))
@@ -56,7 +60,7 @@ def rank(
 
 def compare(
     hands: Annotated[list[str], typer.Argument(metavar="HAND HAND...", help="Each hand's cards.")],
-    board: options.Board = "",
+    board: options.Board = None,
     game: options.Game = "holdem",
     no_wheel: NoWheel = False,
     trips_beat_straight: options.TripsBeatStraight = False,
@@ -70,7 +74,11 @@ def compare(
       sim compare '3h 5h 8h 9h Kh' '3c 4c 8c 9c Kc'
     """
     showdown = api.compare(
-        *hands, wheel=not no_wheel, board=board, game=game, trips_beat_straight=trips_beat_straight
+        *hands,
+        wheel=not no_wheel,
+        board=board or (),
+        game=game,
+        trips_beat_straight=trips_beat_straight,
     )
     if json:
         print(dumps(showdown.to_dict(), indent=1))

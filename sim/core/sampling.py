@@ -20,6 +20,8 @@ SHARD_TRIALS = 256 * STREAMS
 _WORST_REJECTION = 0.006
 """Past this share of biased words, a fresh word costs less than the wasted steps."""
 
+_MANY_STEPS = 64
+
 _CALL_SECONDS = 0.05
 """The most work for one call of a kernel. Ctrl-C is seen only between calls."""
 
@@ -109,7 +111,6 @@ class LaneSampler(backends.Job):
     """Deals shards by `rules(step, shape)`."""
 
     trace = Step
-    shard_trials = SHARD_TRIALS
 
     def __init__(
         self,
@@ -121,6 +122,9 @@ class LaneSampler(backends.Job):
         super().__init__(rules, shape, inputs)
         self._inputs = self._program.arrange({**inputs, "shard": [0, 0]})
         self._steps_a_trial = steps_a_trial
+        # Where a trial takes many steps, a smaller shard keeps checkpoints and progress coming.
+        halvings = int(steps_a_trial / _MANY_STEPS).bit_length()
+        self.shard_trials = max(2 * STREAMS, SHARD_TRIALS >> halvings)
 
     def seconds(self, trials: int) -> float:
         return self._seconds(

@@ -66,7 +66,10 @@ class Checkpoint:
                 raise self._refusal(
                     f"already holds {entry['trials']:,} trials, more than are asked for"
                 )
-            work.resume(_prefix(entry, exact=False))
+            kept = _prefix(entry, exact=False)
+            if stored["scenario"]["precision"] != scenario.precision and work.is_met_by(kept):
+                raise self._refusal("is already more precise than is asked for")
+            work.resume(kept)
         for job, entry in zip(solving, stored["solving"], strict=True):
             # How an exact count is cut into parts may change between versions.
             if (stored["cardsim"], entry["parts"]) == (VERSION, job.parts):

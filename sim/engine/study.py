@@ -14,7 +14,7 @@ from sim.core.sampling import LaneSampler
 from sim.engine import values
 from sim.engine.checkpoint import Checkpoint
 from sim.engine.figures import Figure, Row, Tables, side_by_side
-from sim.engine.kind import Kind, Layout, NoExactMethodError, Solver
+from sim.engine.kind import Kind, Layout, NoExactMethodError, Sampler, Solver
 from sim.engine.parallel import complete, runs_here
 from sim.engine.scenario import MOST_TRIALS, Method, Scenario
 from sim.engine.tally import Tally
@@ -24,6 +24,8 @@ from sim.errors import InputError, notice
 DEFAULT_TRIALS = 10_000_000
 LONGEST_EXACT_SECONDS = 3600
 MOST_JOBS = 1024
+
+_DEFAULT_SECONDS = 10
 
 
 class Point(NamedTuple):
@@ -79,11 +81,10 @@ def run_study(
         gpu.device()
     if checkpoint:
         study = study.with_settings(**checkpoint.inherited(study.scenario))
-    study, solvers = _settle(study)
+    study, solvers, samplers = _settle(study)
     kind, scenarios = study.kind, [point.scenario for point in study.points]
     solving = [Solving(solver, backend) for solver in solvers]
-    is_sampled = study.scenario.method != "exact"
-    sampling = [_sampling(kind, scenario, backend) for scenario in scenarios if is_sampled]
+    sampling = [_sampling(kind, *pair, backend) for pair in zip(scenarios, samplers, strict=False)]
     if checkpoint:
         checkpoint.attach(study.scenario, solving, sampling)
     try:
@@ -95,7 +96,7 @@ def run_study(
         so_far = _outcome(study.with_settings(method="sample"), [], sampling, started)
         raise Interrupted(replace(so_far, is_partial=True) if so_far.trials else None) from None
     outcome = _outcome(study, solving, sampling, started)
-    if checkpoint and (checkpoint.is_saved or any(work.kept.shards for work in sampling)):
+    if checkpoint and (sampling or checkpoint.is_saved):
         checkpoint.save(is_finished=True)
     _report_missed_precision(kind, scenarios, sampling)
     return outcome
@@ -142,9 +143,12 @@ def check_resources(jobs: object, backend: object) -> tuple[int | None, str]:
     return jobs, backend
 
 
-def _settle(study: Study) -> tuple[Study, list[Solver]]:
-    """The study with its method, trials and seed decided, and the solvers that it needs."""
+def _settle(study: Study) -> tuple[Study, list[Solver], list[Sampler]]:
+    """The study with its method, trials and seed decided, and what will run each point."""
     first = study.scenario
+    for key in ("trials", "precision", "seed"):
+        if None in first.sweep.get(key, ()):
+            raise InputError("one of the values is empty. Give it a number.", "sweep", key)
     method: Method = first.method
     if method == "auto" and (first.trials or first.precision):
         method = "sample"
@@ -163,12 +167,22 @@ def _settle(study: Study) -> tuple[Study, list[Solver]]:
     _refuse_if_endless(solvers)
 
     settings: dict[str, object] = {"method": "exact" if method == "auto" else method}
+    samplers = []
     if method in ("sample", "both"):
+        samplers = [study.kind.sampler(scenario) for _, scenario in study.points]
         if first.seed is None:
             settings["seed"] = secrets.randbelow(2**32)
         if not (first.trials or first.precision):
-            settings["trials"] = DEFAULT_TRIALS
-    return study.with_settings(**settings), solvers
+            slowest = max(sampler.seconds(DEFAULT_TRIALS) for sampler in samplers)
+            settings["trials"] = trials_within(_DEFAULT_SECONDS, DEFAULT_TRIALS, slowest)
+    return study.with_settings(**settings), solvers, samplers
+
+
+def trials_within(limit: float, trials: int, seconds: float) -> int:
+    """`trials`, which take `seconds`, or a smaller round number that takes about `limit`."""
+    if seconds <= limit:
+        return trials
+    return min(trials, max(10_000, int(float(f"{trials * limit / seconds:.1g}"))))
 
 
 def _refuse_if_endless(solvers: Sequence[Solver]) -> None:
@@ -184,10 +198,10 @@ def _refuse_if_endless(solvers: Sequence[Solver]) -> None:
         )
 
 
-def _sampling(kind: Kind[Any], scenario: Scenario, backend: str) -> Sampling:
+def _sampling(kind: Kind[Any], scenario: Scenario, sampler: Sampler, backend: str) -> Sampling:
     assert scenario.seed is not None
     trials = likely = scenario.trials or MOST_TRIALS
-    sampler, shortfall = kind.sampler(scenario), None
+    shortfall = None
     if backend == "gpu" and not isinstance(sampler, LaneSampler):
         raise InputError(
             f"backend: this {scenario.kind} scenario cannot run on a GPU. Use auto or cpu."

@@ -10,8 +10,8 @@ from sim.engine.figures import Cell, Figure, Row
 from sim.engine.kind import NoExactMethodError
 from sim.engine.parallel import complete
 from sim.engine.significance import p_value
-from sim.engine.study import DEFAULT_TRIALS, Outcome, Point, Study, run_study
-from sim.engine.values import squash
+from sim.engine.study import DEFAULT_TRIALS, Outcome, Point, Study, run_study, trials_within
+from sim.engine.values import number, squash
 from sim.engine.work import Sampling
 from sim.errors import InputError, quote, suggest
 
@@ -122,9 +122,7 @@ def _affordable(study: Study) -> tuple[list[Point], str]:
 def _capped_trials(study: Study) -> int:
     trials = study.scenario.trials or DEFAULT_TRIALS
     seconds = study.kind.sampler(study.scenario).seconds(trials) * len(study.points)
-    if seconds <= SAMPLING_SECONDS:
-        return trials
-    return min(trials, max(10_000, int(float(f"{trials * SAMPLING_SECONDS / seconds:.1g}"))))
+    return trials_within(SAMPLING_SECONDS, trials, seconds)
 
 
 def _place(outcome: Outcome, table: str, row: Row, column: str) -> str:
@@ -136,7 +134,8 @@ def _check(outcome: Outcome, keys: Sequence[str], text: str, *, is_whole: bool) 
     try:
         table, row, column = _find(outcome, keys)
     except InputError as error:
-        if not is_whole:  # its row may be in a run that was left out
+        if not is_whole and error.at and error.at[0] in outcome.scenario.sweep:
+            # Its run was left out.
             return Expectation(" ".join(keys), text, None, None)
         raise InputError(str(error), "expect", *keys) from None
     cell, span = row[column], read_span(text)
@@ -164,11 +163,13 @@ def _find(outcome: Outcome, keys: Sequence[str]) -> tuple[str, Row, str]:
                 f"this needs a row. Put the {label} first, as in {{{rows[0][label]}: ...}}."
             )
         wanted = keys.pop(0)
-        found = [row for row in rows if squash(row[label]) == squash(wanted)]
+        found = [row for row in rows if _is_named(row[label], wanted)]
         found = found or [row for row in rows if squash(wanted) in _texts(row)]
         if not found:
             choices = list({str(row[label]): None for row in rows})[:30]
-            raise InputError(f"{table} has no {label} {quote(wanted)}. {suggest(wanted, choices)}")
+            raise InputError(
+                f"{table} has no {label} {quote(wanted)}. {suggest(wanted, choices)}", label
+            )
         rows = found
     if len(rows) > 1:
         raise InputError(f"{len(rows)} rows match. Name the row by its {layout.keys[-1]}.")
@@ -179,6 +180,15 @@ def _find(outcome: Outcome, keys: Sequence[str]) -> tuple[str, Row, str]:
             f"{table} has no column {quote(wanted)}. {suggest(wanted, [*rows[0]][:30])}"
         )
     return table, rows[0], columns[squash(wanted)]
+
+
+def _is_named(cell: Cell, name: str) -> bool:
+    if isinstance(cell, str | bool):
+        return squash(cell) == squash(name)
+    try:
+        return cell == float(number(name))
+    except InputError:
+        return False
 
 
 def _texts(row: Row) -> Iterator[str]:

@@ -71,13 +71,18 @@ def number(value: object) -> Fraction:
     return written_number(top)[0] / divisor
 
 
-def whole_number(value: object, least: int, most: int) -> int:
+def quantity(value: object) -> Fraction:
+    """A number that may run into thousands, so that 1.000 could mean two things."""
     if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", spelling := text(value)):
         raise InputError(
             f"{quote(value)} could be {spelling.replace('.', '')} or a decimal. "
-            "Write it without the point."
+            "Write it without the point, or with another number of decimals."
         )
-    result = number(value)
+    return number(value)
+
+
+def whole_number(value: object, least: int, most: int) -> int:
+    result = quantity(value)
     if result.denominator != 1 or not least <= result <= most:
         raise InputError(f"{quote(value)} must be a whole number from {least:,} to {most:,}.")
     return int(result)

@@ -104,6 +104,9 @@ class Sampling:
     def share_done(self) -> float:
         return 1.0 if self._stopped else min(1.0, self.done.tally.trials / self._needed)
 
+    def is_met_by(self, kept: Prefix) -> bool:
+        return bool(self._shortfall and kept.shards and self._shortfall(kept.tally) < 1)
+
     def resume(self, kept: Prefix) -> None:
         self.done = self.kept = kept
         self._test()

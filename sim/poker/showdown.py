@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from sim.core.cards import Claims, card_names, parse_cards
+from sim.engine.values import switch
 from sim.errors import InputError
 from sim.poker.best_hand import BestHand, best_hand, best_low
 from sim.poker.games import GAMES, Game, game_name, game_named
@@ -90,8 +91,10 @@ def read_showdown(
     trips_beat_straight: bool,
 ) -> Showdown:
     """Checks hands as users give them, and settles them."""
-    place = "game"
+    place = "wheel"
     try:
+        wheel, place = switch(wheel), "game"
+        trips_beat_straight = switch(trips_beat_straight)
         rules = game_named(game_name(game), wheel=wheel, trips_beat_straight=trips_beat_straight)
         place, claims = "board", Claims()
         shared = parse_cards(board or "")
@@ -116,6 +119,11 @@ def _check_hand(game: Game, hand: Sequence[int], board: Sequence[int]) -> None:
         raise InputError(
             f"{game.title} needs {game.hole} cards in a hand and a board of 3 to 5, but got "
             f"{given} and a board of {len(board)}. Give the board apart, with --board."
+        )
+    if board and len(hand) > game.hole:
+        raise InputError(
+            f"{given} is {len(hand)} cards, but a player in {game.title} has {game.hole}. "
+            "Remove some, or choose another game, such as omaha."
         )
     if (count := len(hand) + len(board)) < 5:
         with_board = " with the board" * bool(board)

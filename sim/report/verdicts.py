@@ -44,19 +44,19 @@ def draw_verdict(verdict: Verdict, screen: Screen, *, in_full: bool) -> None:
         exact = numbers.show(found) + (f" = {it}" if "/" in (it := numbers.fraction(found)) else "")
         if holds is False:
             screen.line(_INDENT, ("does not hold", "red"), f": {place} is {exact}, not {expected}")
-        elif holds and in_full:
+        elif holds is None:
+            screen.line(f"{_INDENT}not checked: {place} is {expected}")
+        elif in_full:
             screen.line(f"{_INDENT}holds: {place} is {expected}")
 
 
 def _summary(verdict: Verdict) -> str:
     count, wrong = len(verdict.comparisons), len(verdict.disagreements)
-    holding = sum(bool(it.holds) for it in verdict.expectations)
+    checked = [it.holds for it in verdict.expectations if it.holds is not None]
     parts = [
         count
         and (f"{wrong:,} of {count:,} figures disagree" if wrong else f"{count:,} figures agree"),
-        count
-        and verdict.expectations
-        and f"{holding} of {len(verdict.expectations)} expected values hold",
+        checked and f"{sum(checked)} of {len(checked)} expected values hold",
         verdict.why_unchecked,
     ]
     return "; ".join(str(part) for part in parts if part)

@@ -33,7 +33,14 @@ def test_a_run_writes_its_folder_and_its_result_repeats_it(folder):
     assert done.returncode == 0
     assert "AhKh v QQ+; board 2c 7d 9h" in done.stdout
     names = {path.name for path in (folder / "results/spot").iterdir()}
-    assert names == {"result.json", "equity.csv", "summary.md", "equity.png", "report.html"}
+    assert names == {
+        "checkpoint.json",
+        "result.json",
+        "equity.csv",
+        "summary.md",
+        "equity.png",
+        "report.html",
+    }
     result = stored(folder)
     rows = list(csv.DictReader((folder / "results/spot/equity.csv").read_text().splitlines()))
     assert float(rows[0]["equity_high"]) == result["tables"]["equity"][0]["equity"]["high"]
@@ -58,6 +65,11 @@ def test_a_run_writes_its_folder_and_its_result_repeats_it(folder):
         (["equity", "AhKh", "\x1b[2J"], r"\x1b[2J"),
         (["rank", "Ah", "Ah", "2c", "3c", "4c"], "Ah appears twice"),
         (["new", "roulette"], "roulette"),
+        (["equity", "AhKh", "QsQd", "--board", "Qh", "7h", "2c"], "7h would be a player"),
+        (["equity", "AhKh", "QsQd", "--dead", "Ah", "--dead", "3d"], "--dead: Ah is also"),
+        (["equity", "AA", "KK", "--pot", "1.000", "--call", "5"], "could be 1000 or a decimal"),
+        (["compare", "AhKdQc2s", "AsQs4d5d", "--board", "Ac9d7h"], "4 cards, but a player"),
+        (["run", "spot.yaml", "--set", "sweep={seed: [1, null]}"], "values is empty"),
     ],
 )
 def test_bad_input_is_one_message_and_leaves_nothing(folder, args, message):

@@ -69,6 +69,7 @@ def test_more_trials_extend_a_finished_run_under_its_drawn_seed(path):
         ({"board": "2c3c4c"}, "another scenario: board"),
         ({"seed": 2}, "another scenario: seed"),
         ({"trials": 100}, "already holds"),
+        ({"precision": 0.01}, "already more precise"),
     ],
 )
 def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(path, change, message):

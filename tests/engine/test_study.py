@@ -1,7 +1,9 @@
 import pytest
 
 import sim
+from sim.config.source import Source
 from sim.core.sampling import SHARD_TRIALS
+from sim.engine.study import _settle
 from tests.helpers import tables
 
 SPOT = {"kind": "equity", "players": ["AhKh", "QsQd"]}
@@ -78,3 +80,10 @@ def test_the_first_stream_version_deals_these_cards():
 def test_bad_resources_are_named(options, message):
     with pytest.raises(sim.InputError, match=message):
         sim.run(SPOT, **options)
+
+
+def test_a_slow_spot_gets_small_shards_and_fewer_trials_by_default():
+    study = Source({"kind": "equity", "players": ["TT+,AJ+,KQ"] * 8}).study()
+    settled, _, (sampler,) = _settle(study)
+    assert sampler.shard_trials < SHARD_TRIALS // 4
+    assert 10_000 <= settled.scenario.trials < 2_000_000

@@ -98,6 +98,10 @@ def test_what_has_no_affordable_answer_is_never_passed():
     partly = verdict_on({**crowd, "sweep": {"opponents": [5, 1]}})
     assert (unchecked.status, partly.status) == ("not checked", "partly checked")
     assert not succeeded([unchecked])
+    swept = {**crowd, "sweep": {"opponents": [5, 1]}}
+    assert verdict_on({**swept, "expect": {5: {1: "99%"}}}).expectations[0].holds is None
+    with pytest.raises(sim.InputError, match="Did you mean equity"):
+        verdict_on({**swept, "expect": {"1.0": {1: {"equty": "1%"}}}})
     assert succeeded([unchecked, partly])
 
 

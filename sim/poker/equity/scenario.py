@@ -47,7 +47,8 @@ def _breakdowns(value: object) -> tuple[str, ...]:
 
 def _amount(value: object) -> float:
     spelling = values.text(value)
-    amount = values.number(spelling.strip("$€£ "))
+    read = values.number if isinstance(value, float) else values.quantity
+    amount = read(spelling.strip("$€£ "))
     if not 0 < amount < 10**15 or spelling.endswith("%"):
         raise InputError(f"{quote(value)} must be an amount above 0, as in 150.")
     return float(amount)

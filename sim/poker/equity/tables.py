@@ -53,7 +53,7 @@ def _pot_odds(row: Row, pot: float, call: float) -> Row:
     assert isinstance(equity, Figure)
     return {
         "player": row["player"],
-        "pot_odds": f"{round(pot / call, 2):g}:1",
+        "pot_odds": f"{float(f'{pot / call:.3g}'):g}:1",
         "equity_needed": exactly(risked / (won + risked)),
         "equity": equity,
         "ev": equity.rescaled(won + risked, -risked),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
+from matplotlib.colors import TABLEAU_COLORS
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim.engine.figures import Cell, Figure, Row
@@ -12,7 +13,8 @@ from sim.report import numbers
 from sim.report.pictures.canvas import BLUE, GREY, MOST_PANELS, label, panels, png
 
 _MOST_BARS = 40
-_MOST_LINES = 11
+_COLOURS = [*TABLEAU_COLORS, "black"]
+_MOST_LINES = len(_COLOURS)
 _WIDE_SPAN = 1000
 """Chances that differ by more than this factor get a logarithmic axis."""
 
@@ -97,7 +99,10 @@ def lines_picture(title: str, groups: Sequence[Series], across: str, main: str) 
     for axes, alike in zip(made, units, strict=True):
         every = list({row[across]: None for series in alike for row in series.rows})
         place = dict(zip(every, _places(axes, every), strict=True))
-        for series in alike[:_MOST_LINES]:
+        axes.set_prop_cycle(color=_COLOURS)
+        for name, rows, figures in alike[:_MOST_LINES]:
+            order = sorted(range(len(rows)), key=[place[row[across]] for row in rows].__getitem__)
+            series = Series(name, [rows[at] for at in order], [figures[at] for at in order])
             places = [place[row[across]] for row in series.rows]
             style = "o-" if all(map(_is_number, every[:-1])) else "o"
             axes.errorbar(
