@@ -11,6 +11,7 @@ KINDS = {
     "hands": "sim.poker.hands",
     "preflop-matrix": "sim.poker.matrix",
     "dealer": "sim.blackjack.dealer",
+    "draw": "sim.draw.kind",
 }
 
 

@@ -1,13 +1,14 @@
-"""Dotted keys such as `rules.decks` and `players.2`, for `--set` and `sweep`."""
+"""Dotted keys such as `rules.decks`, `players.2` and `deck.land.count`, for `--set` and `sweep`."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.values import squash
-from sim.errors import InputError, KeyPath, quote, shorten
+from sim.errors import InputError, KeyPath, quote, shorten, suggest
 
 _LONGEST = 10
+_MOST_CHOICES = 30
 
 
 def split_key(key: str) -> list[str]:
@@ -63,6 +64,23 @@ def _spelling(data: Mapping[Any, Any], step: str) -> Any:
 
 
 def _position(items: list[Any] | tuple[Any, ...], step: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,6}", step) or not 1 <= int(step) <= len(items):
-        raise InputError(f"the list has no item {quote(step)}. Count from 1 to {len(items)}.")
-    return int(step) - 1
+    """The item that a step names: by its number from 1, or else by its `name`."""
+    if re.fullmatch(r"[0-9]{1,6}", step) and 1 <= int(step) <= len(items):
+        return int(step) - 1
+    names = {
+        place: str(name)
+        for place, item in enumerate(items)
+        if isinstance(item, Mapping) and (name := item.get(_spelling(item, "name"))) is not None
+    }
+    found = [place for place, name in names.items() if name == step]
+    found = found or [place for place, name in names.items() if squash(name) == squash(step)]
+    if len(found) == 1:
+        return found[0]
+    by_number = f"from 1 to {len(items)}."
+    if found:
+        raise InputError(f"{len(found)} items are named {quote(step)}. Count {by_number}")
+    if not names:
+        raise InputError(f"the list has no item {quote(step)}. Count {by_number}")
+    choices = [shorten(name) for name in names.values()]
+    way_out = suggest(step, choices) if len(choices) <= _MOST_CHOICES else "Check the name."
+    raise InputError(f"the list has no item {quote(step)}. {way_out} Or count {by_number}")

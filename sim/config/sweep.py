@@ -29,6 +29,7 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
         return [Point({}, read(base))]
     with under("sweep"):
         axes = _axes(sweep)
+    base = _written_out(read, base, [key for key in axes if not _reaches(base, key)])
     combinations = list(itertools.product(*(range(len(values)) for values in axes.values())))
     scenarios = [_scenario_at(read, base, axes, choice) for choice in combinations]
 
@@ -48,6 +49,23 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
         Point(_apart_from_columns(kind, label), scenario.model_copy(update={"sweep": sweep}))
         for label, scenario in zip(labels, scenarios, strict=True)
     ]
+
+
+def _reaches(data: object, key: str) -> bool:
+    try:
+        with_value(data, split_key(key), None)
+    except InputError:
+        return False
+    return True
+
+
+def _written_out(read: Callable[[object], Any], data: Any, keys: list[str]) -> Any:
+    """The data with short forms, such as a pasted deck list, resolved so that keys reach in."""
+    for key in keys:
+        top = split_key(key)[:1]
+        _, resolved = value_at(read(data).model_dump(mode="json"), top)
+        data = with_value(data, top, resolved)
+    return data
 
 
 def _axes(sweep: object) -> dict[str, list[Any]]:

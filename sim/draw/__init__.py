@@ -1,0 +1,1 @@
+"""The `draw` kind: any question about cards dealt from any deck."""

@@ -1,0 +1,148 @@
+"""A deck as its different cards, and the words that pick some of them out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from sim.core.cards import RANKS, SUITS
+from sim.engine.values import squash
+from sim.errors import InputError, quote, suggest
+
+MOST_CARDS = 5_000
+MOST_DIFFERENT_CARDS = 2_000
+
+NAMED_DECKS = {"standard": RANKS, "short": RANKS[4:]}
+SUIT_NAMES = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
+ACE = 14
+
+_RANK_WORDS = (
+    *("2 two twos deuce deuces", "3 three threes", "4 four fours", "5 five fives", "6 six sixes"),
+    *("7 seven sevens", "8 eight eights", "9 nine nines", "10 t ten tens", "j jack jacks"),
+    *("q queen queens", "k king kings", "a ace aces"),
+)
+_RANK_OF = {word: rank for rank, words in enumerate(_RANK_WORDS, 2) for word in words.split()}
+_PLAYING_CARD = re.compile(r"(10|[2-9TJQKA])([cdhs])")
+_MOST_CHOICES = 20
+
+Value = Fraction | str
+Selection = frozenset[int]
+"""Some of a deck's different cards, by their places in `Deck.cards`."""
+
+
+class Card(NamedTuple):
+    name: str
+    copies: int
+    tags: frozenset[str] = frozenset()
+    attributes: Mapping[str, Value] = {}
+    """By their squashed names."""
+
+    @property
+    def rank(self) -> int | None:
+        """2 to 14, for a card whose rank attribute, or else whose name, spells a rank."""
+        if "rank" not in self.attributes:
+            return rank_named(self.name)
+        rank = self.attributes["rank"]
+        if isinstance(rank, str):
+            return rank_named(rank)
+        return ACE if rank == 1 else int(rank) if rank in range(2, ACE + 1) else None
+
+    def spellings(self) -> list[str]:
+        """What people call its name, tags, rank and suit."""
+        words = [self.name, *self.tags, *(["jokers"] if squash(self.name) == "joker" else [])]
+        ranks = _RANK_WORDS[self.rank - 2].split() if self.rank else []
+        for letter, suit in SUIT_NAMES.items():
+            if self.attributes.get("suit") == suit:
+                words += [suit, suit[:-1], letter, *(it + letter for it in ranks if len(it) < 3)]
+        return words + ranks
+
+
+def rank_named(word: str) -> int | None:
+    return _RANK_OF.get(squash(word))
+
+
+def card_named(name: str, copies: int) -> Card:
+    """A card with no properties, unless it is named like a playing card."""
+    if not (match := _PLAYING_CARD.fullmatch(name)):
+        return Card(name, copies)
+    rank = _RANK_OF[match[1].lower()]
+    tags = ["red" if match[2] in "dh" else "black", *["face"] * (10 < rank < ACE)]
+    attributes: dict[str, Value] = {
+        "rank": Fraction(rank),
+        "suit": SUIT_NAMES[match[2]],
+        "hcp": Fraction(max(rank - 10, 0)),
+    }
+    return Card(name, copies, frozenset(tags), attributes)
+
+
+def named_deck(name: str) -> list[Card]:
+    return [card_named(rank + suit, 1) for rank in NAMED_DECKS[name] for suit in SUITS]
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """As `suggest`, for choices that have capitals or are too many to list."""
+    spelled = {choice.lower(): choice for choice in choices}
+    nearest = suggest(word, spelled).removeprefix("Did you mean ").removesuffix("?")
+    if nearest in spelled:
+        return f"Did you mean {spelled[nearest]}?"
+    listed = [*spelled.values()][:_MOST_CHOICES]
+    return f"Use one of: {', '.join(listed)}{', ..' * (len(spelled) > len(listed))}."
+
+
+@dataclass(frozen=True)
+class Deck:
+    cards: tuple[Card, ...]
+    is_short: bool = False
+    """Whether poker hands rank as in short-deck hold'em."""
+
+    @property
+    def size(self) -> int:
+        return sum(card.copies for card in self.cards)
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        return list({name: None for card in self.cards for name in card.attributes})
+
+    @cached_property
+    def _vocabularies(self) -> list[dict[str, set[int]]]:
+        """Names and tags as written, then any spelling, then the values of attributes."""
+        written, spelled, valued = (defaultdict[str, set[int]](set) for _ in range(3))
+        for place, card in enumerate(self.cards):
+            for word in (card.name, *card.tags):
+                written[word].add(place)
+            for word in card.spellings():
+                spelled[squash(word)].add(place)
+            for value in card.attributes.values():
+                if isinstance(value, str):
+                    valued[squash(value)].add(place)
+        return [written, spelled, valued]
+
+    def has(self, word: str) -> bool:
+        return any(squash(word) in words for words in self._vocabularies[1:])
+
+    def called(self, word: str) -> Selection:
+        """The cards with this name, tag, rank or suit, or else with this text as an attribute."""
+        written, spelled, valued = self._vocabularies
+        found = spelled.get(squash(word)) or valued.get(squash(word))
+        if not found:
+            words = {tag: None for card in self.cards for tag in sorted(card.tags)}
+            for card in self.cards:
+                words |= {it: None for it in card.attributes.values() if isinstance(it, str)}
+            ranks = sorted({card.rank for card in self.cards if card.rank}, reverse=True)
+            choices = [*words, *(RANKS[it - 2] for it in ranks), *(it.name for it in self.cards)]
+            raise InputError(f"no card in the deck matches {quote(word)}. {hint(word, choices)}")
+        if word in written:  # names that differ only in case or punctuation stay apart
+            rivals = {it.name for it in self.cards if squash(it.name) == squash(word)} - {word}
+            found = {it for it in found if self.cards[it].name not in rivals} | written[word]
+        return frozenset(found)
+
+    def attribute(self, word: str) -> list[Value | None]:
+        """Each card's value of an attribute."""
+        if squash(word) not in self.attributes:
+            way_out = "Give the cards attributes, as in {cost: 2}."
+            way_out = hint(word, self.attributes) if self.attributes else way_out
+            raise InputError(f"no card has the attribute {quote(word)}. {way_out}")
+        return [card.attributes.get(squash(word)) for card in self.cards]

@@ -1,0 +1,1 @@
+"""Exact answers, counted from the same terms that the sampler deals."""

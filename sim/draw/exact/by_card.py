@@ -1,0 +1,164 @@
+"""Counts deals in which order matters, one card at a time.
+
+A state is the copies left of each class, the pile being dealt, and the state of each reading. Its
+weight is the number of sequences of cards that lead to it. Classes that play the same part, like
+the thirteen ranks in a wait for a pair, are merged by sorting.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.core.program import Array
+from sim.draw.exact import states
+from sim.draw.exact.states import Budget, Outcomes
+from sim.draw.measures import Shape, State, Streak
+from sim.draw.plan import Class, Plan, Reading, Scope
+
+
+class _Gauge:
+    """Numbers the states that one reading has met, and keeps their results."""
+
+    def __init__(self, reading: Reading, outputs: Sequence[int], budget: Budget) -> None:
+        self.measure, self._outputs, self._budget = reading.measure.on_integers(), outputs, budget
+        self._states = [reading._replace(measure=self.measure).start]
+        self.results = states.results_of(self.measure, self._states, outputs)
+        self.enough: int | None = None
+        """For a streak: a length beyond which the question does not care."""
+
+    def advance(self, held: Array, takes: Array, cards: Array) -> Array:
+        """The states once the rows with `takes` have their card. Older numbers lapse."""
+        cards = np.where(takes, cards + 1, 0)
+        chosen, which = states.distinct((held, cards), len(held))
+        self._budget.for_calls(len(chosen), self.measure)
+        numbers: dict[State, int] = {}
+        leads_to = []
+        for number, card in zip(held[chosen].tolist(), cards[chosen].tolist(), strict=True):
+            state: Any = self._states[number]
+            if card:
+                state = self.measure.plus(state, self.measure.face(card - 1))
+            if self.enough is not None and state[0] >= self.enough:
+                state = (self.enough, 0)
+            leads_to.append(numbers.setdefault(state, len(numbers)))
+        self._states = list(numbers)
+        self._budget.for_calls(len(numbers), self.measure)
+        self.results = states.results_of(self.measure, self._states, self._outputs)
+        return np.array(leads_to)[which]
+
+
+def count(plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget) -> Outcomes:
+    piles, classes = scope.piles, plan.classes(scope.columns)
+    gauges = {it: _Gauge(scope.readings[it], scope.outputs[it], budget) for it in scope.readings}
+    _cap_streaks(plan, scope, roots, gauges)
+    families, units = _symmetry(scope, classes)
+    by_marks = [it for it, gauge in gauges.items() if families and isinstance(gauge.measure, Shape)]
+    examples = np.array([it.card for it in classes], np.int64)
+    takes = {it: np.array([it in pile.readings for pile in piles]) for it in gauges}
+
+    left = np.array([[it.copies for it in classes]], np.int16)
+    marks: Array = np.zeros((1, len(classes) if families else 0), np.int64)
+    current, room, weights = np.zeros(1, np.int64), np.array([piles[0].size]), np.ones(1, object)
+    held = {number: np.zeros(1, np.int64) for number in gauges}
+
+    def values(terms: Sequence[int], rows: Array) -> list[Array]:
+        read = states.reader(lambda it: gauges[it].results[held[it][rows]], scope.outputs)
+        return states.values_of(plan.terms, terms, read, len(rows))
+
+    endings: list[Outcomes] = []
+    for cards_left in range(sum(plan.stock), -1, -1):
+        for at, (pile, following) in enumerate(zip(piles, [*piles[1:], piles[0]], strict=True)):
+            rows = np.flatnonzero(current == at)
+            if cards_left and len(rows):
+                rows = rows[
+                    room[rows] == 0 if pile.until is None else values([pile.until], rows)[0]
+                ]
+            current[rows], room[rows] = at + 1, following.size
+        done = np.flatnonzero(current == len(piles))
+        endings.append(states.outcomes_of(values(roots, done), weights[done]) if len(done) else {})
+        if len(done) == len(weights):
+            break
+
+        can_draw = (left > 0) & (current < len(piles))[:, None]
+        columns = left.shape[1] + marks.shape[1] + 3 * len(gauges)
+        budget.for_table(int(can_draw.sum()), columns, int(weights[0]).bit_length())
+        rows, drawn = np.nonzero(can_draw)
+        weights = weights[rows] * left[rows, drawn].astype(object)
+        left, marks, current = left[rows], marks[rows], current[rows]
+        room = np.maximum(room[rows] - 1, 0)
+        left[np.arange(len(rows)), drawn] -= 1
+        for number, gauge in gauges.items():
+            held[number] = held[number][rows]
+            if number not in by_marks:
+                held[number] = gauge.advance(held[number], takes[number][current], examples[drawn])
+
+        stock = left
+        if families:
+            marks[np.arange(len(rows)), drawn] += units[current]
+            stock = marks.copy()
+            for family in families:
+                stock[:, family] = np.sort(marks[:, family], axis=1)
+        others = [state for number, state in held.items() if number not in by_marks]
+        chosen, weights = states.merged([current, room, *others, *stock.T], weights)
+        left, marks, current, room = left[chosen], marks[chosen], current[chosen], room[chosen]
+        held = {number: state[chosen] for number, state in held.items()}
+        for number in by_marks:
+            cards = examples[drawn[chosen]]
+            held[number] = gauges[number].advance(held[number], takes[number][current], cards)
+    return _on_one_scale(endings, sum(plan.stock))
+
+
+def _on_one_scale(endings: Sequence[Outcomes], size: int) -> Outcomes:
+    """Counts a deal that ended early once for each way that the longest could have gone on."""
+    outcomes: Outcomes = defaultdict(int)
+    continuations = 1
+    for dealt in reversed(range(len(endings))):
+        for outcome, weight in endings[dealt].items():
+            outcomes[outcome] += weight * continuations
+        continuations *= size - dealt + 1
+    return outcomes
+
+
+def _cap_streaks(plan: Plan, scope: Scope, roots: Sequence[int], gauges: dict[int, _Gauge]) -> None:
+    untils = [pile.until for pile in scope.piles if pile.until is not None]
+    own = states.own_terms(plan.terms, [*roots, *untils])
+    for number, gauge in gauges.items():
+        if isinstance(gauge.measure, Streak) and scope.outputs[number] == (0,):
+            most = max(
+                term.high for term in plan.terms if term.op == "read" and term.detail == (number, 0)
+            )
+            lengths = np.arange(most + 1)
+            verdicts = states.values_of(
+                plan.terms, own[number], lambda *_, it=lengths: it, most + 1
+            )
+            differs = np.any([verdict != verdict[-1] for verdict in verdicts], axis=0)
+            gauge.enough = int(lengths[differs].max(initial=-1)) + 1
+
+
+def _symmetry(scope: Scope, classes: Sequence[Class]) -> tuple[list[list[int]], Array]:
+    """The families of classes that can swap parts, and what a card adds to its class's mark.
+
+    A mark has one digit for each set of shapes that a pile feeds, so the marks of all classes tell
+    the stock and every shape. The second result is the unit of that digit for each pile.
+    """
+    shapes = frozenset(
+        it for it, reading in scope.readings.items() if isinstance(reading.measure, Shape)
+    )
+    fed = list(dict.fromkeys(pile.readings & shapes for pile in scope.piles))
+    base = max((it.copies for it in classes), default=0) + 1
+    if not shapes or base ** len(fed) >= 1 << 60:
+        return [], np.zeros(0, np.int64)
+
+    parts: list[list[Hashable]] = [[it.copies] for it in classes]
+    for number, (measure, known, _) in scope.readings.items():
+        faces = [measure.face(it.card) for it in classes]
+        classes_in, known_in = Counter(faces), Counter(map(measure.face, known))
+        for part, face in zip(parts, faces, strict=True):
+            is_own_group = number in shapes and face != (0,) and classes_in[face] == 1
+            part.append(known_in[face] if is_own_group else face)
+    families = defaultdict(list)
+    for place, part in enumerate(parts):
+        families[tuple(part)].append(place)
+    units = np.array([base ** fed.index(pile.readings & shapes) for pile in scope.piles])
+    return [family for family in families.values() if len(family) > 1], units

@@ -1,0 +1,178 @@
+"""Counts deals of fixed size in which order does not matter, one class of cards at a time.
+
+Each turn gives some copies of one class to one pile, weighed by a binomial coefficient, so a whole
+path weighs what the multivariate hypergeometric law says. Paths merge as soon as no reading can
+tell them apart, which is what keeps millions of count vectors down to thousands of states.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.core.program import Array
+from sim.draw.exact import states
+from sim.draw.exact.states import Budget, Outcomes
+from sim.draw.measures import Measure, State
+from sim.draw.plan import Class, Plan, Reading, Scope
+from sim.draw.terms import needed_by
+
+
+class _Turn(NamedTuple):
+    cards: Class
+    pile: int
+    later: int
+    """Cards in the classes after this one."""
+
+
+class _Track(NamedTuple):
+    """The states that one reading can pass through, numbered afresh at each of its turns."""
+
+    moves: list[Array]
+    """For each turn: the next state by state and copies taken, or -1 for a dead end."""
+    results: Array
+    """Of each final state."""
+
+
+def count(plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget) -> Outcomes:
+    sizes: Counter[frozenset[int]] = Counter()
+    for pile in scope.piles:
+        sizes[pile.readings] += pile.size
+    takers = list(sizes)
+    turns, later = [], sum(plan.stock)
+    for cards in _in_order(plan.classes(scope.columns), scope):
+        later -= cards.copies
+        turns += [_Turn(cards, pile, later) for pile in range(len(takers))]
+
+    own, tracks = states.own_terms(plan.terms, roots), {}
+    for number, reading in scope.readings.items():
+        mine = [turn for turn in turns if number in takers[turn.pile]]
+        room = sum(size for readings, size in sizes.items() if number in readings)
+        track = _track(reading, scope.outputs[number], mine, room, budget)
+        read = states.reader(lambda _, results=track.results: results, scope.outputs)  # type: ignore[misc]
+        verdicts = states.values_of(plan.terms, own[number], read, len(track.results))
+        tracks[number] = _minimal(track, verdicts)
+
+    at, weights = _walk(turns, takers, list(sizes.values()), tracks, budget)
+    read = states.reader(lambda number: tracks[number].results[at[number]], scope.outputs)
+    budget.for_table(len(weights), len(needed_by(plan.terms, roots)))
+    return states.outcomes_of(states.values_of(plan.terms, roots, read, len(weights)), weights)
+
+
+def _in_order(classes: list[Class], scope: Scope) -> list[Class]:
+    """Groups are finished one by one, and the largest class goes last, where it has no choice."""
+    measures = [reading.measure for reading in scope.readings.values()]
+    measures.sort(key=lambda it: (-it.horizon, -len({it.turn(it.face(c.card)) for c in classes})))
+    return sorted(
+        classes, key=lambda cards: ([it.turn(it.face(cards.card)) for it in measures], cards.copies)
+    )
+
+
+def _track(
+    reading: Reading, outputs: Sequence[int], turns: Sequence[_Turn], room: int, budget: Budget
+) -> _Track:
+    measure = reading.measure.on_integers()
+    comings = [0]
+    for turn in reversed(turns[1:]):
+        comings.append(comings[-1] | measure.mark(measure.face(turn.cards.card)))
+
+    # A state is the room left, and one example of the measure's states that are alike.
+    examples = [reading._replace(measure=measure).start]
+    rooms, held, moves = np.array([room]), np.array([0]), []
+    for turn, following in zip(turns, [*turns[1:], None], strict=True):
+        copies = turn.cards.copies
+        to_come = turn.later + (copies if following and following.cards == turn.cards else 0)
+        least, most = np.maximum(rooms - to_come, 0), np.minimum(rooms, copies)
+        budget.for_table(int(np.maximum(most - least + 1, 0).sum()), 4)
+        rows, taken = states.choices(least, most)
+        move = np.full((len(rooms), int(taken.max()) + 1), -1, np.int32)
+
+        rooms, held = rooms[rows] - taken, held[rows]
+        cases = held, taken, np.minimum(rooms, measure.horizon)
+        chosen, which = states.distinct(cases, len(rows))
+        budget.for_calls(len(chosen), measure)
+        listed = zip(*(column[chosen].tolist() for column in cases), strict=True)
+        examples, after = _advance(measure, examples, turn.cards.card, listed, comings.pop())
+        held = after[which]
+
+        chosen, move[rows, taken] = states.distinct((rooms, held), len(rows))
+        rooms, held = rooms[chosen], held[chosen]
+        moves.append(move)
+    budget.for_calls(3 * len(held), measure)
+    return _Track(moves, states.results_of(measure, [examples[it] for it in held], outputs))
+
+
+def _advance(
+    measure: Measure,
+    examples: Sequence[State],
+    card: int,
+    cases: Iterable[tuple[int, ...]],
+    coming: int,
+) -> tuple[list[State], Array]:
+    """The examples after a turn, and which of them each (example, copies, room) leads to."""
+    face = measure.face(card)
+    numbers: dict[Hashable, int] = {}
+    following: list[State] = []
+    leads_to = []
+    for example, copies, room in cases:
+        state = measure.plus_copies(examples[example], face, copies)
+        leads_to.append(
+            numbers.setdefault((room, measure.likeness(state, coming, room)), len(numbers))
+        )
+        if len(numbers) > len(following):
+            following.append(state)
+    return following, np.array(leads_to)
+
+
+def _minimal(track: _Track, verdicts: Sequence[Array]) -> _Track:
+    """The track with those states merged from which the same moves end in the same verdicts."""
+    columns = [it.astype(np.int64) for it in verdicts]
+    chosen, which = states.distinct((it - it.min() for it in columns), len(track.results))
+    results, moves = track.results[chosen], []
+    for move in reversed(track.moves):
+        move = np.append(which, -1)[move]
+        chosen, which = states.distinct(move.T + 1, len(move))
+        moves.append(move[chosen].astype(np.int32))
+    return _Track(moves[::-1], results)
+
+
+def _walk(
+    turns: Sequence[_Turn],
+    takers: Sequence[frozenset[int]],
+    sizes: Sequence[int],
+    tracks: dict[int, _Track],
+    budget: Budget,
+) -> tuple[dict[int, Array], Array]:
+    """Every combination of final states that the readings reach together, and its weight."""
+    moves = {number: iter(track.moves) for number, track in tracks.items()}
+    at = {number: np.zeros(1, np.int32) for number in tracks}
+    rooms = [np.array([size]) for size in sizes]
+    weights, left = np.ones(1, object), np.zeros(1, np.int64)
+    for cards, pile, later in turns:
+        if pile == 0:
+            left = np.full(len(weights), cards.copies)
+        # The piles that have had their turn at this class must fit into the later classes.
+        least = np.maximum(sum(rooms[: pile + 1]) - later, 0)
+        most = np.minimum(rooms[pile], left)
+        most = np.where(sum(rooms) <= later + left, most, -1)
+        options = int(np.maximum(most - least + 1, 0).sum())
+        budget.for_table(options, len(rooms) + len(at), int(weights[0]).bit_length())
+        rows, taken = states.choices(least, most)
+
+        left, rooms = left[rows], [room[rows] for room in rooms]
+        at = {
+            number: next(moves[number])[state[rows], taken]
+            if number in takers[pile]
+            else state[rows]
+            for number, state in at.items()
+        }
+        chosen, which = states.distinct((left, taken), len(rows))
+        ways = np.array([*map(math.comb, left[chosen].tolist(), taken[chosen].tolist())], object)
+        rooms[pile], left = rooms[pile] - taken, (left - taken) * (pile < len(rooms) - 1)
+
+        chosen, weights = states.merged([left, *rooms, *at.values()], weights[rows] * ways[which])
+        left, rooms = left[chosen], [room[chosen] for room in rooms]
+        at = {number: state[chosen] for number, state in at.items()}
+    return at, weights

@@ -1,0 +1,125 @@
+"""The `draw` kind's tables, and its scenario in words."""
+
+import math
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from sim.core.program import Array
+from sim.draw.exact.solver import PATIENCE, Solver
+from sim.draw.plan import Plan, Question
+from sim.draw.sampler import sampler_for
+from sim.draw.scenario import Dealing, DrawScenario, Until, never_met
+from sim.engine.figures import Cell, Figure, Moments, Row, Tables
+from sim.engine.kind import Kind, Layout, Sampler
+from sim.engine.tally import Tally
+from sim.errors import InputError, under
+
+_LONGEST_SEARCH = 100_000_000
+"""Trials that a run to a precision spends looking for a first deal that meets `given`."""
+
+
+def _tables(scenario: DrawScenario, tally: Tally) -> Tables:
+    plan, (dropped, kept) = scenario.plan, tally.counts["given"]
+    if not kept:
+        _refuse_if_finished(scenario, tally)
+    answers: list[Row] = []
+    distribution: list[Row] = []
+    for number, (name, text) in enumerate(scenario.ask.items()):
+        question = plan.questions[number]
+        with under("ask", name):
+            seen = _values_seen(plan, question, tally.counts[f"answer{number}"])
+        cases = seen.total()
+        if question.is_condition:
+            answer = tally.chance(seen[Fraction(1)], cases)
+        else:
+            answer = _mean(plan, question, seen, tally)
+            distribution += [
+                {
+                    "name": name,
+                    "value": _label(question, it),
+                    "probability": tally.chance(seen[it], cases),
+                }
+                for it in sorted(seen)
+            ]
+        answers.append({"name": name, "question": text, "answer": answer})
+
+    tables = {"answers": answers}
+    if scenario.given:
+        chance = tally.chance(kept, dropped + kept)
+        row: Row = {"condition": scenario.given, "probability": chance}
+        tables["given"] = [row if tally.exact else row | {"kept": kept}]
+    return tables | ({"distribution": distribution} if distribution else {})
+
+
+def _refuse_if_finished(scenario: DrawScenario, tally: Tally) -> None:
+    """A `given` that nothing met is an error, unless more trials are still to come."""
+    with under("given"):
+        if tally.exact:
+            raise never_met()
+        if tally.trials >= (scenario.trials or _LONGEST_SEARCH):
+            raise InputError(
+                f"this was never met in {tally.trials:,} trials. Loosen it, deal those cards as "
+                "known ones, raise trials, or use method exact."
+            )
+
+
+def _values_seen(plan: Plan, question: Question, cells: Array) -> Counter[Fraction]:
+    seen: Counter[Fraction] = Counter()
+    for row, column in np.argwhere(cells).tolist():
+        top, bottom = row + plan.terms[question.top].low, column + plan.terms[question.bottom].low
+        if not bottom:
+            raise InputError(
+                "this divides by zero in some deals. Rule those out with given, or divide by "
+                "max(1, ...)."
+            )
+        seen[question.scale * top / bottom] += cells[row, column]
+    return seen
+
+
+def _mean(plan: Plan, question: Question, seen: Counter[Fraction], tally: Tally) -> Figure | None:
+    top, bottom = plan.terms[question.top], plan.terms[question.bottom]
+    ends = [
+        float(question.scale * above / max(below, 1))
+        for above in (top.low, top.high)
+        for below in (bottom.low, bottom.high)
+    ]
+    unit = math.lcm(*(value.denominator for value in seen))
+    moments = Moments.of([int(value * unit) for value in seen], seen.values(), unit)
+    mean = tally.mean(moments, min(ends), max(ends))
+    return mean and replace(mean, percent=False)
+
+
+def _label(question: Question, value: Fraction) -> Cell:
+    if question.labels:
+        return question.labels[int(value)]
+    return int(value) if value.denominator == 1 else float(value)
+
+
+def _hand(name: str, dealing: Dealing) -> str:
+    if isinstance(dealing, Until):
+        return f"{name} until {dealing.until}"
+    if isinstance(dealing, int):
+        return f"{name} {dealing:,} at random"
+    return f"{name} {dealing if isinstance(dealing, str) else ', '.join(dealing)}"
+
+
+def _question(scenario: DrawScenario) -> str:
+    hands = "; ".join(_hand(name, dealing) for name, dealing in scenario.deal.items())
+    asked = "; ".join(f"{name}: {text}" for name, text in scenario.ask.items())
+    given = f"Given {scenario.given}, ask" if scenario.given else "Ask"
+    return f"From {scenario.cards:,} cards, deal {hands}. {given} {asked}"
+
+
+def _sampler(scenario: DrawScenario) -> Sampler:
+    return sampler_for(scenario.plan)
+
+
+_LAYOUTS = {
+    "answers": Layout(("name",), "answer", plot="bars"),
+    "given": Layout(("condition",), "probability"),
+    "distribution": Layout(("name", "value"), "probability", most_rows=60, plot="histogram"),
+}
+KIND = Kind(DrawScenario, _sampler, Solver, _tables, _question, _LAYOUTS, PATIENCE)

@@ -1,0 +1,1 @@
+"""The language of questions: from text to checked integer terms."""

@@ -1,0 +1,194 @@
+"""Parses a question into a tree that remembers where each part was written.
+
+The grammar is Python's for expressions, but Python's parser cannot read the cards 9h and 10s.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from sim.errors import InputError, quote, shorten
+
+LONGEST = 4_000
+DEEPEST = 20
+
+KEYWORDS = ("and", "or", "not", "in", "true", "false")
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in")
+
+_TOKEN = re.compile(
+    r"""(?P<number>(?:[0-9]+\.[0-9]+|\.[0-9]+|[0-9]+)(?![\w♠-♧]))
+    |(?P<word>[\w♠-♧][\w♠-♧\ufe0e\ufe0f]*)
+    |(?P<text>"[^"]*"|'[^']*'|[“„][^“”]*[“”]|‘[^’]*’)
+    |(?P<sign>[=!<>]=|=[<>]|<>|//|\*\*|&&|\|\||\S)""",
+    re.VERBOSE,
+)
+_TYPESET = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–": "-", "×": "*", "÷": "/"}
+_SLIPS = {
+    **dict.fromkeys(("=", "is"), "To compare, write ==."),
+    **dict.fromkeys(("&", "&&"), "Write and."),
+    **dict.fromkeys(("|", "||"), "Write or."),
+    **dict.fromkeys(("!", "~"), "Write not."),
+    **dict.fromkeys(("**", "^"), "There are no powers: multiply."),
+    **dict.fromkeys("\"'“”‘’„", "Close the quotes."),
+    **dict.fromkeys("{}", "Write a list like [4, 3, 3, 3]."),
+    "=>": "Write >=.",
+    "=<": "Write <=.",
+    "<>": "Write !=.",
+}
+
+
+class Node(NamedTuple):
+    kind: str
+    """number, word, text, call, list, index, slice, not, minus, or a chain of operators: or,
+    and, compare, add, multiply."""
+    text: str
+    at: int
+    parts: tuple["Node", ...] = ()
+    signs: tuple["Node", ...] = ()
+    """In a chain, the operators between the parts."""
+
+
+class ExpressionError(InputError):
+    def __init__(self, message: str, node: Node) -> None:
+        super().__init__(message)
+        self.position = node.at
+
+    def placed(self, source: str) -> InputError:
+        rest = source[self.position :]
+        where = f"at {quote(shorten(rest, 24))}" if rest else "at the end"
+        return InputError(f"character {self.position + 1}, {where}: {self}")
+
+
+@contextmanager
+def about(node: Node) -> Iterator[None]:
+    """Blame this node for any fault in the block that has no position yet."""
+    try:
+        yield
+    except ExpressionError:
+        raise
+    except InputError as error:
+        raise ExpressionError(str(error), node) from None
+
+
+def parse(source: str) -> Node:
+    if len(source) > LONGEST:
+        raise InputError(
+            f"this has {len(source):,} characters, and the limit is {LONGEST:,}. "
+            "Tags, shape and `in` make a question shorter."
+        )
+    parser = _Parser(source)
+    tree = parser.either()
+    if parser.next.kind != "end":
+        raise parser.unexpected("an operator")
+    return tree
+
+
+def _tokens(source: str) -> Iterator[Node]:
+    for match in _TOKEN.finditer(source):
+        kind, text = str(match.lastgroup), match[0]
+        if kind == "word" and text.lower() in KEYWORDS[:4]:
+            kind, text = "sign", text.lower()
+        yield Node(kind, text[1:-1] if kind == "text" else _TYPESET.get(text, text), match.start())
+    yield Node("end", "", len(source))
+
+
+class _Parser:
+    """One method for each level of precedence, loosest first."""
+
+    def __init__(self, source: str) -> None:
+        self.tokens = list(_tokens(source))[::-1]
+        self.depth = 0
+
+    @property
+    def next(self) -> Node:
+        return self.tokens[-1]
+
+    def sees(self, *signs: str) -> bool:
+        return self.next.kind == "sign" and self.next.text in signs
+
+    def take(self, *signs: str) -> Node | None:
+        if "not in" in signs and self.sees("not") and self.tokens[-2][:2] == ("sign", "in"):
+            self.tokens[-2:] = [self.next._replace(text="not in")]
+        return self.tokens.pop() if self.sees(*signs) else None
+
+    def unexpected(self, wanted: str, way_out: str = "") -> ExpressionError:
+        token = self.next
+        if token.kind == "word" and not way_out:
+            way_out = "Put a name that has spaces in quotes, and join conditions with and."
+        elif self.sees(")", "]") and not way_out:
+            way_out = "Check that the brackets pair up."
+        way_out = _SLIPS.get(token.text, way_out or "Add one, or check the brackets.")
+        found = "" if token.kind == "end" else f" but found {quote(token.text)}"
+        return ExpressionError(f"expected {wanted}{found}. {way_out}", token)
+
+    def deeper(self, read: Callable[[], Node]) -> Node:
+        self.depth += 1
+        if self.depth > DEEPEST:
+            message = f"this nests more than {DEEPEST} deep. Remove some brackets."
+            raise ExpressionError(message, self.next)
+        node = read()
+        self.depth -= 1
+        return node
+
+    def chain(self, kind: str, read: Callable[[], Node], *signs: str) -> Node:
+        parts, between = [read()], []
+        while sign := self.take(*signs):
+            between.append(sign)
+            parts.append(read())
+        return Node(kind, "", parts[0].at, (*parts,), (*between,)) if between else parts[0]
+
+    def either(self) -> Node:
+        return self.chain("or", self.both, "or")
+
+    def both(self) -> Node:
+        return self.chain("and", self.denial, "and")
+
+    def denial(self) -> Node:
+        if sign := self.take("not"):
+            return Node("not", "", sign.at, (self.deeper(self.denial),))
+        return self.chain("compare", self.addition, *COMPARISONS)
+
+    def addition(self) -> Node:
+        return self.chain("add", self.product, "+", "-")
+
+    def product(self) -> Node:
+        return self.chain("multiply", self.signed, "*", "/", "//", "%")
+
+    def signed(self) -> Node:
+        if sign := self.take("-"):
+            return Node("minus", "", sign.at, (self.deeper(self.signed),))
+        return self.indexed(self.atom())
+
+    def indexed(self, node: Node) -> Node:
+        if not (bracket := self.take("[")):
+            return node
+        blank = Node("blank", "", bracket.at)
+        parts = [blank if self.sees(":") else self.deeper(self.either)]
+        if self.take(":"):
+            parts.append(blank if self.sees("]") else self.deeper(self.either))
+        if not self.take("]"):
+            raise self.unexpected("]")
+        outer = Node("index" if len(parts) == 1 else "slice", "", node.at, (node, *parts))
+        return self.deeper(lambda: self.indexed(outer)) if self.sees("[") else outer
+
+    def atom(self) -> Node:
+        if bracket := self.take("["):
+            return Node("list", "", bracket.at, self.items("]"))
+        if bracket := self.take("("):
+            items = self.items(")")
+            return items[0] if len(items) == 1 else Node("list", "", bracket.at, items)
+        if self.next.kind in ("sign", "end"):
+            raise self.unexpected("a number, a name or a function", "Add one, as in size(hand).")
+        token = self.tokens.pop()
+        if token.kind == "word" and self.take("("):
+            return Node("call", token.text, token.at, self.items(")"))
+        return token
+
+    def items(self, closing: str) -> tuple[Node, ...]:
+        items = []
+        while not self.take(closing):
+            items.append(self.deeper(self.either))
+            if not self.take(",") and not self.sees(closing):
+                raise self.unexpected(f"a comma or {closing}")
+        return tuple(items)

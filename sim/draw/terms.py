@@ -1,0 +1,213 @@
+"""Questions boiled down to integer arithmetic on measures, with known bounds at every step.
+
+Terms sit in one list, each after those it uses, and are named by their places in it. They run
+on lanes for the sampler and on arrays of states for the solver.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.core.lanes import Lanes, resize
+from sim.errors import InputError
+
+MOST_TERMS = 10_000
+_LARGEST = 1 << 61
+_LARGEST_DIVIDEND = 1 << 30
+
+
+class Term(NamedTuple):
+    op: str
+    low: int
+    high: int
+    args: tuple[int, ...] = ()
+    detail: tuple[int, ...] = ()
+    """The reading and its result for `read`; the divisor for `floor`."""
+
+
+def refuse_if_huge(*numbers: int) -> None:
+    if max(map(abs, numbers)) >= _LARGEST:
+        raise InputError("the numbers here grow past 18 digits. Use fewer digits or factors.")
+
+
+class Terms:
+    """Builds the list. A term whose bounds meet becomes a constant, and repeats are shared."""
+
+    def __init__(self) -> None:
+        self.terms: list[Term] = []
+        self._places: dict[Term, int] = {}
+        self.zero, self.one = self.constant(0), self.constant(1)
+        self.false, self.true = (self._term(Term("truth", it, it)) for it in (0, 1))
+
+    def _term(self, term: Term) -> int:
+        if term not in self._places:
+            refuse_if_huge(term.low, term.high)
+            if len(self.terms) >= MOST_TERMS:
+                raise InputError(
+                    f"the questions take over {MOST_TERMS:,} steps. Ask fewer at once."
+                )
+            self._places[term] = len(self.terms)
+            self.terms.append(term)
+        return self._places[term]
+
+    def _number(self, op: str, ends: Sequence[int], *args: int, detail: Sequence[int] = ()) -> int:
+        low, high = min(ends), max(ends)
+        return (
+            self.constant(low) if low == high else self._term(Term(op, low, high, args, (*detail,)))
+        )
+
+    def _flag(self, op: str, *args: int) -> int:
+        return self._term(Term(op, 0, 1, args))
+
+    def bounds(self, term: int) -> tuple[int, int]:
+        return self.terms[term].low, self.terms[term].high
+
+    def constant(self, value: int) -> int:
+        return self._term(Term("constant", value, value))
+
+    def read(self, reading: int, output: int, low: int, high: int) -> int:
+        return self._number("read", (low, high), detail=(reading, output))
+
+    def add(self, left: int, right: int) -> int:
+        if self.zero in (left, right):
+            return right if left == self.zero else left
+        ends = [a + b for a in self.bounds(left) for b in self.bounds(right)]
+        return self._number("add", ends, left, right)
+
+    def multiply(self, left: int, right: int) -> int:
+        if self.one in (left, right):
+            return right if left == self.one else left
+        ends = [a * b for a in self.bounds(left) for b in self.bounds(right)]
+        return self._number("multiply", ends, left, right)
+
+    def times(self, term: int, factor: int) -> int:
+        return self.multiply(term, self.constant(factor))
+
+    def floor(self, term: int, divisor: int) -> int:
+        """The quotient by a positive constant, rounded down."""
+        low, high = self.bounds(term)
+        if high - low + divisor >= _LARGEST_DIVIDEND:
+            raise InputError("the numbers here are too large to divide. Keep them below a billion.")
+        return self._number("floor", (low // divisor, high // divisor), term, detail=[divisor])
+
+    def choose(self, flag: int, chosen: int, otherwise: int) -> int:
+        if flag in (self.true, self.false) or chosen == otherwise:
+            return chosen if flag == self.true else otherwise
+        ends = (*self.bounds(chosen), *self.bounds(otherwise))
+        return self._number("choose", ends, flag, chosen, otherwise)
+
+    def larger(self, left: int, right: int) -> int:
+        return self.choose(self.less(left, right), right, left)
+
+    def magnitude(self, term: int) -> int:
+        low, high = self.bounds(term)
+        if low >= 0:
+            return term
+        args = self.less(term, self.zero), self.times(term, -1), term
+        return self._number("choose", (max(0, -high), max(-low, high)), *args)
+
+    def one_if(self, flag: int) -> int:
+        return self.choose(flag, self.one, self.zero)
+
+    def less(self, left: int, right: int) -> int:
+        (low, high), (other_low, other_high) = self.bounds(left), self.bounds(right)
+        if high < other_low or low >= other_high:
+            return self.true if high < other_low else self.false
+        return self._flag("less", left, right)
+
+    def equal(self, left: int, right: int) -> int:
+        (low, high), (other_low, other_high) = self.bounds(left), self.bounds(right)
+        if left == right or high < other_low or other_high < low:
+            return self.true if left == right else self.false
+        return self._flag("equal", left, right)
+
+    def negate(self, flag: int) -> int:
+        if flag in (self.true, self.false):
+            return self.false if flag == self.true else self.true
+        return self._flag("not", flag)
+
+    def every(self, flags: Iterable[int]) -> int:
+        return self._joined("and", flags, self.true, self.false)
+
+    def some(self, flags: Iterable[int]) -> int:
+        return self._joined("or", flags, self.false, self.true)
+
+    def _joined(self, op: str, flags: Iterable[int], neutral: int, deciding: int) -> int:
+        joined = neutral
+        for flag in list(flags):
+            if deciding in (flag, joined):
+                joined = deciding
+            elif flag != neutral:
+                joined = flag if joined == neutral else self._flag(op, joined, flag)
+        return joined
+
+
+def needed_by(terms: Sequence[Term], roots: Iterable[int]) -> list[int]:
+    """The roots and all that they use, in the order to work them out."""
+    needed, waiting = set(), list(roots)
+    while waiting:
+        if (place := waiting.pop()) not in needed:
+            needed.add(place)
+            waiting += terms[place].args
+    return sorted(needed)
+
+
+def evaluate(
+    terms: Sequence[Term], roots: Sequence[int], read: Callable[[int, int], Any]
+) -> list[Any]:
+    """The value of each root, given `read(reading, output)` as integers, arrays or lanes.
+
+    Lanes hold negative numbers in two's complement, at a width that every term fits.
+    """
+    needed = needed_by(terms, roots)
+    reach = max(max(-terms[place].low, terms[place].high) for place in needed)
+    bits = next(bits for bits in (16, 32, 64) if reach < 1 << bits - 1)
+    found: dict[int, Any] = {}
+    for place in needed:
+        op, low, _, args, detail = terms[place]
+        match op, [found[arg] for arg in args]:
+            case "constant", _:
+                value: Any = low
+            case "truth", _:
+                value = bool(low)
+            case "read", _:
+                value = _widened(read(*detail), bits)
+            case "add", [left, right]:
+                value = left + right
+            case "multiply", [left, right]:
+                value = left * right
+            case "floor", [dividend]:
+                value = _widened(_quotient(dividend, terms[args[0]], *detail), bits) + low
+            case "choose", [flag, chosen, otherwise]:
+                value = _widened(flag, bits) * (chosen - otherwise) + otherwise
+            case "less", [left, right]:
+                least = min(0, *(terms[arg].low for arg in args))
+                value = left - least < right - least
+            case "equal", [left, right]:
+                value = left == right
+            case "not", [flag]:
+                value = flag ^ True
+            case "and", [left, right]:
+                value = left & right
+            case "or", [left, right]:
+                value = left | right
+        found[place] = value
+    return [found[root] for root in roots]
+
+
+def _widened(value: Any, bits: int) -> Any:
+    if isinstance(value, Lanes):
+        return resize(value, bits)
+    return value.astype(np.int64) if isinstance(value, np.ndarray) else int(value)
+
+
+def _quotient(dividend: Any, term: Term, divisor: int) -> Any:
+    """How far the quotient is above its least, by a product and a shift, as lanes cannot divide."""
+    base = term.low // divisor * divisor
+    if isinstance(dividend, Lanes):
+        dividend = resize(dividend - term.low, 64) + (term.low - base)
+    else:
+        dividend = dividend - base
+    shift = (term.high - base).bit_length() + divisor.bit_length()
+    return dividend * ((1 << shift) // divisor + 1) >> shift
