@@ -56,8 +56,14 @@ class Card(NamedTuple):
         ranks = _RANK_WORDS[self.rank - 2].split() if self.rank else []
         for letter, suit in SUIT_NAMES.items():
             if self.attributes.get("suit") == suit:
-                words += [suit, suit[:-1], letter, *(it + letter for it in ranks if len(it) < 3)]
+                words += [suit, suit[:-1], *(it + letter for it in ranks if len(it) < 3)]
         return words + ranks
+
+    def loose_spellings(self) -> list[str]:
+        """Words for it that give way to any name or tag: a suit's letter, an attribute's value."""
+        values = self.attributes.items()
+        words = [str(it) for name, it in values if isinstance(it, str) or name == "rank"]
+        return words + [it for it, suit in SUIT_NAMES.items() if ("suit", suit) in values]
 
 
 def rank_named(word: str) -> int | None:
@@ -108,16 +114,15 @@ class Deck:
 
     @cached_property
     def _vocabularies(self) -> list[dict[str, set[int]]]:
-        """Names and tags as written, then any spelling, then the values of attributes."""
+        """Names and tags as written, then any spelling, then the loose ones."""
         written, spelled, valued = (defaultdict[str, set[int]](set) for _ in range(3))
         for place, card in enumerate(self.cards):
             for word in (card.name, *card.tags):
                 written[word].add(place)
             for word in card.spellings():
                 spelled[squash(word)].add(place)
-            for value in card.attributes.values():
-                if isinstance(value, str):
-                    valued[squash(value)].add(place)
+            for word in card.loose_spellings():
+                valued[squash(word)].add(place)
         return [written, spelled, valued]
 
     def has(self, word: str) -> bool:

@@ -1,6 +1,8 @@
 """Reads a deck list as card shops and game clients export it: "4 Lightning Bolt"."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sim.core.cards import plain
@@ -18,13 +20,28 @@ _MAIN = {"deck", "main", "maindeck", "mainboard", "decklist"}
 _SET_ASIDE = {"sideboard", "side", "sidedeck", "maybeboard", "extradeck", "commander", "companion"}
 _TYPES = {"land", "creature", "spell", "instant", "sorcery", "sorceries", "artifact", "enchantment"}
 _COLUMN_TITLES = {"count", "quantity", "qty", "amount", "name", "card", "cardname"}
-_SIDEBOARD_CARDS = 15
+_TOTALS = {"total", "totalcards"}
+_SIDEBOARD = 15
+"""The most cards that one can have."""
 
 
 class Line(NamedTuple):
     name: str
     copies: int
     heading: str = ""
+
+
+class _Section(NamedTuple):
+    number: int
+    """Of its first line."""
+    heading: str
+    stated: int | None
+    """How many cards the heading says there are."""
+    cards: list[Line]
+
+    @property
+    def size(self) -> int:
+        return sum(card.copies for card in self.cards)
 
 
 def read_line(text: str) -> Line | None:
@@ -41,40 +58,72 @@ def read_line(text: str) -> Line | None:
 
 def read_deck_list(text: str) -> list[Line]:
     """The main deck, with each card once. A heading such as "Lands (24)" stays with its cards."""
-    blocks: list[list[Line]] = [[]]
-    heading, has_headings, set_aside = "", False, 0
-    for number, written in enumerate(text.splitlines(), 1):
-        line = _tidy(written, number)
-        if line is None:
+    sections = _sections(text)
+    copies: Counter[tuple[str, str]] = Counter()
+    set_aside = 0
+    for section in sections:
+        if section.stated not in (None, section.size):
+            raise InputError(
+                f"line {section.number} of the deck list is a heading for {section.stated} cards, "
+                f"but {section.size} follow it. Correct it, or write a card like 4 Lightning Bolt."
+            )
+        if squash(section.heading) in _SET_ASIDE:
+            set_aside += section.size
             continue
-        if not line:
-            blocks += [[]] * bool(blocks[-1])
-            # A game client ends these short sections with a blank line alone.
-            heading = "" if squash(heading) in ("about", "commander", "companion") else heading
-        elif card := read_line(re.sub(r"^SB: ?", "", line, flags=re.I)):
-            if squash(heading) in _SET_ASIDE or line[:3].upper() == "SB:":
-                set_aside += card.copies
-            else:
-                blocks[-1].append(card._replace(heading=heading))
-        elif squash(heading) != "about" or squash(line) in _MAIN:
-            heading, has_headings = _heading(line, number), True
-
-    blocks = [block for block in blocks if block]
-    if not blocks:
+        for card in section.cards:
+            copies[card.name, section.heading] += card.copies
+    if not copies:
         raise InputError("the deck list has no cards. Write one a line, as in 4 Lightning Bolt.")
-    last = sum(card.copies for card in blocks[-1])
+
+    first, *others = (section for section in sections if section.cards)
     if set_aside:
         notice(f"The deck leaves out {set_aside} cards that are listed outside the main deck.")
-    elif len(blocks) == 2 and not has_headings and last <= _SIDEBOARD_CARDS:
+    elif len(others) == 1 and not others[0].heading and others[0].size <= _SIDEBOARD < first.size:
         notice(
-            f"The {last} cards after the blank line count as part of the deck. "
+            f"The {others[0].size} cards after the blank line count as part of the deck. "
             "If they are a sideboard, write Sideboard above them."
         )
-    copies: dict[tuple[str, str], int] = {}
-    for block in blocks:
-        for name, count, section in block:
-            copies[name, section] = copies.get((name, section), 0) + count
-    return [Line(name, count, section) for (name, section), count in copies.items()]
+    return [Line(name, count, heading) for (name, heading), count in copies.items()]
+
+
+def _sections(text: str) -> list[_Section]:
+    tidied = ((number, _tidy(line, number)) for number, line in enumerate(text.splitlines(), 1))
+    lines = [(number, line) for number, line in tidied if line is not None]
+    sections = [_Section(0, "", None, [])]
+    for place, (number, line) in enumerate(lines):
+        last = sections[-1]
+        if not line:
+            # A game client ends its short sections with a blank line alone.
+            is_short = squash(last.heading) in ("commander", "companion") and last.cards
+            if is_short or last.heading == "about" or (last.cards and not last.heading):
+                sections.append(_Section(number, "", None, []))
+        elif line[:3].upper() == "SB:" and (card := read_line(line[3:].strip())):
+            sections.insert(-1, _Section(number, "sideboard", None, [card]))
+        elif card := read_line(line):
+            if _is_heading(card, (lines[it][1] for it in range(place + 1, len(lines)))):
+                sections.append(_Section(number, card.name.lower(), card.copies, []))
+            else:
+                last.cards.append(card)
+        elif last.heading != "about" or squash(line) in _MAIN:
+            sections.append(_heading(line, number))
+    return sections
+
+
+def _is_type(name: str) -> bool:
+    return bool({squash(name), squash(name).removesuffix("s")} & _TYPES)
+
+
+def _is_heading(card: Line, following: Iterable[str]) -> bool:
+    """Whether a line such as "24 LANDS" only sums up the lines below it."""
+
+    if not (card.name.isupper() and any(map(_is_type, card.name.split()))):
+        return False
+    listed = 0
+    for line in map(read_line, following):
+        if not line or line.name.isupper():
+            break
+        listed += line.copies
+    return listed == card.copies != 0
 
 
 def _tidy(written: str, number: int) -> str | None:
@@ -93,13 +142,16 @@ def _tidy(written: str, number: int) -> str | None:
     return None if is_title or (line and not kept.strip("-=_* ")) else kept
 
 
-def _heading(line: str, number: int) -> str:
+def _heading(line: str, number: int) -> _Section:
     match = _HEADING.fullmatch(line)
     name = match[1].lower() if match else ""
-    known = _MAIN | _SET_ASIDE | _TYPES | {"about"}
-    if not match or not (match[1] != line or {squash(name), squash(name)[:-1]} & known):
+    is_known = _is_type(name) or squash(name) in _MAIN | _SET_ASIDE | {"about"}
+    if not match or (match[1] == line and not is_known):
         raise InputError(
             f"line {number} of the deck list, {quote(line)}, has no count. Write a card like "
             "4 Lightning Bolt, end a heading with a colon, or start a comment with #."
         )
-    return "" if squash(name) in _MAIN else name
+    if squash(name) in _MAIN | _TOTALS:
+        return _Section(number, "", None, [])
+    stated = match[2] or match[3]
+    return _Section(number, name, int(stated) if stated else None, [])

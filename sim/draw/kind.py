@@ -44,7 +44,9 @@ def _tables(scenario: DrawScenario, tally: Tally) -> Tables:
                 }
                 for it in sorted(seen)
             ]
-        answers.append({"name": name, "question": text, "answer": answer})
+        # A sweep would say the same on every row, in the room that its own columns need.
+        repeated: Row = {} if scenario.sweep else {"question": text}
+        answers.append({"name": name, **repeated, "answer": answer})
 
     tables = {"answers": answers}
     if scenario.given:

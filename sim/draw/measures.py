@@ -53,8 +53,8 @@ class Measure:
 
     # What follows serves the exact solver, and so meets only integers.
 
-    def on_integers(self) -> Self:
-        """The same measure, free of the width of a lane."""
+    def for_counting(self, outputs: Sequence[int]) -> Self:
+        """The same measure, free of the width of a lane and giving only these results."""
         return self
 
     def plus_copies(self, state: State, face: Face, copies: int) -> State:
@@ -165,6 +165,8 @@ class Shape(Measure):
     """Result i is the size of the i-th largest group. The column numbers groups from 1."""
 
     groups: int
+    wanted: int
+    """How many of the largest groups anything reads."""
 
     @property
     def empty(self) -> State:
@@ -176,6 +178,9 @@ class Shape(Measure):
     def values(self, state: State, outputs: Sequence[int]) -> list[Word]:
         sizes = ascending(state)
         return [sizes[-1 - output] for output in outputs]
+
+    def for_counting(self, outputs: Sequence[int]) -> Self:
+        return replace(self, wanted=max(outputs) + 1)
 
     def plus_copies(self, state: State, face: Any, copies: int) -> State:
         group = face[0]
@@ -189,7 +194,8 @@ class Shape(Measure):
 
     def likeness(self, state: Any, coming: int, room: int) -> Hashable:
         closed = sorted(size for group, size in enumerate(state) if not coming >> group & 1)
-        return (*closed, *(size for group, size in enumerate(state) if coming >> group & 1))
+        growing = (size for group, size in enumerate(state) if coming >> group & 1)
+        return (*closed[-self.wanted :], *growing)
 
 
 @dataclass(frozen=True)
@@ -219,14 +225,14 @@ class WideShape(Shape):
         at_least = [total(map(popcount, state[it :: self.deepest])) for it in range(self.deepest)]
         return [how_many(groups > output for groups in at_least) for output in outputs]
 
-    def on_integers(self) -> Self:
-        return replace(self, word_bits=1 << self.groups.bit_length())
+    def for_counting(self, outputs: Sequence[int]) -> Self:
+        return replace(super().for_counting(outputs), word_bits=1 << self.groups.bit_length())
 
     def plus_copies(self, state: State, face: Any, copies: int) -> State:
         return Measure.plus_copies(self, state, face, min(copies, self.deepest))
 
     def likeness(self, state: Any, coming: int, room: int) -> Hashable:
-        return tuple([(level & coming, level.bit_count()) for level in state])
+        return tuple([(it & coming, min((it & ~coming).bit_count(), self.wanted)) for it in state])
 
 
 @dataclass(frozen=True)

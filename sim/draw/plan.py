@@ -34,6 +34,10 @@ class Question(NamedTuple):
     labels: tuple[str, ...] = ()
     """Names for the values 0, 1, 2 and so on, if they have names."""
 
+    @property
+    def roots(self) -> tuple[int, int]:
+        return self.top, self.bottom
+
 
 class Pile(NamedTuple):
     """Cards that are dealt one after another and go to the same readings."""

@@ -131,7 +131,7 @@ def _fits_one_step(shape: _Shape) -> bool:
 
 
 def sampler_for(plan: Plan) -> LaneSampler:
-    answers = tuple((question.top, question.bottom) for question in plan.questions)
+    answers = tuple(question.roots for question in plan.questions)
     scope = plan.scope([plan.given, *(root for roots in answers for root in roots)])
     classes, size = plan.classes(scope.columns), sum(plan.stock)
     columns = tuple(tuple(column[it.card] for it in classes) for column in scope.columns)

@@ -163,7 +163,7 @@ def _plan(scenario: DrawScenario, deck: Deck) -> Plan:
     for name, text in scenario.ask.items():
         with under("ask", name):
             questions.append(question := checker.question(text))
-            cells += math.prod(high - low + 1 for low, high in map(terms.bounds, question[:2]))
+            cells += math.prod(high - low + 1 for low, high in map(terms.bounds, question.roots))
             if cells > MOST_CELLS:
                 raise InputError(
                     f"the answers can take over {MOST_CELLS:,} values. Ask for a condition, or "

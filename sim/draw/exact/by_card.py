@@ -22,7 +22,8 @@ class _Gauge:
     """Numbers the states that one reading has met, and keeps their results."""
 
     def __init__(self, reading: Reading, outputs: Sequence[int], budget: Budget) -> None:
-        self.measure, self._outputs, self._budget = reading.measure.on_integers(), outputs, budget
+        self.measure = reading.measure.for_counting(outputs)
+        self._outputs, self._budget = outputs, budget
         self._states = [reading._replace(measure=self.measure).start]
         self.results = states.results_of(self.measure, self._states, outputs)
         self.enough: int | None = None

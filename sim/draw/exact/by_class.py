@@ -36,7 +36,13 @@ class _Track(NamedTuple):
     """Of each final state."""
 
 
-def count(plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget) -> Outcomes:
+Tracks = dict[Hashable, _Track]
+"""Those that earlier questions have worked out."""
+
+
+def count(
+    plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget, known: Tracks
+) -> Outcomes:
     sizes: Counter[frozenset[int]] = Counter()
     for pile in scope.piles:
         sizes[pile.readings] += pile.size
@@ -50,10 +56,10 @@ def count(plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget) -> Out
     for number, reading in scope.readings.items():
         mine = [turn for turn in turns if number in takers[turn.pile]]
         room = sum(size for readings, size in sizes.items() if number in readings)
-        track = _track(reading, scope.outputs[number], mine, room, budget)
-        read = states.reader(lambda _, results=track.results: results, scope.outputs)  # type: ignore[misc]
-        verdicts = states.values_of(plan.terms, own[number], read, len(track.results))
-        tracks[number] = _minimal(track, verdicts)
+        key = (number, scope.outputs[number], *(turn.cards for turn in mine))
+        if key not in known:
+            known[key] = _track(reading, scope.outputs[number], mine, room, budget)
+        tracks[number] = _minimal(known[key], plan, scope, own[number])
 
     at, weights = _walk(turns, takers, list(sizes.values()), tracks, budget)
     read = states.reader(lambda number: tracks[number].results[at[number]], scope.outputs)
@@ -73,7 +79,7 @@ def _in_order(classes: list[Class], scope: Scope) -> list[Class]:
 def _track(
     reading: Reading, outputs: Sequence[int], turns: Sequence[_Turn], room: int, budget: Budget
 ) -> _Track:
-    measure = reading.measure.on_integers()
+    measure = reading.measure.for_counting(outputs)
     comings = [0]
     for turn in reversed(turns[1:]):
         comings.append(comings[-1] | measure.mark(measure.face(turn.cards.card)))
@@ -81,7 +87,7 @@ def _track(
     # A state is the room left, and one example of the measure's states that are alike.
     examples = [reading._replace(measure=measure).start]
     rooms, held, moves = np.array([room]), np.array([0]), []
-    for turn, following in zip(turns, [*turns[1:], None], strict=True):
+    for turn, following in budget.pacing(list(zip(turns, [*turns[1:], None], strict=True))):
         copies = turn.cards.copies
         to_come = turn.later + (copies if following and following.cards == turn.cards else 0)
         least, most = np.maximum(rooms - to_come, 0), np.minimum(rooms, copies)
@@ -126,9 +132,11 @@ def _advance(
     return following, np.array(leads_to)
 
 
-def _minimal(track: _Track, verdicts: Sequence[Array]) -> _Track:
+def _minimal(track: _Track, plan: Plan, scope: Scope, verdicts: Sequence[int]) -> _Track:
     """The track with those states merged from which the same moves end in the same verdicts."""
-    columns = [it.astype(np.int64) for it in verdicts]
+    read = states.reader(lambda _: track.results, scope.outputs)
+    found = states.values_of(plan.terms, verdicts, read, len(track.results))
+    columns = [it.astype(np.int64) for it in found]
     chosen, which = states.distinct((it - it.min() for it in columns), len(track.results))
     results, moves = track.results[chosen], []
     for move in reversed(track.moves):
@@ -150,7 +158,7 @@ def _walk(
     at = {number: np.zeros(1, np.int32) for number in tracks}
     rooms = [np.array([size]) for size in sizes]
     weights, left = np.ones(1, object), np.zeros(1, np.int64)
-    for cards, pile, later in turns:
+    for cards, pile, later in budget.pacing(turns):
         if pile == 0:
             left = np.full(len(weights), cards.copies)
         # The piles that have had their turn at this class must fit into the later classes.

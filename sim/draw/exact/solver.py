@@ -1,21 +1,21 @@
-"""Counts each question by itself, since each can tell fewer cards apart than all together."""
+"""Counts question by question, since each can tell fewer cards apart than all together."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from sim.core.program import Array, Counts
 from sim.draw.exact import by_card, by_class
 from sim.draw.exact.states import Budget, Outcomes
-from sim.draw.plan import Plan
+from sim.draw.plan import Plan, Question
 from sim.draw.scenario import DrawScenario
 from sim.engine.kind import NoExactMethodError
 from sim.errors import quote
 
 PATIENCE = 2.0
 """Rough seconds that `method: auto` spends before it samples instead."""
-LONGEST = 14.0
+LONGEST = 7.0
 """The same for a method that insists."""
 
 _MOST_BITS = 12_000
@@ -27,18 +27,18 @@ class Solver:
 
     def __init__(self, scenario: DrawScenario) -> None:
         plan, budget = scenario.plan, Budget(PATIENCE if scenario.method == "auto" else LONGEST)
-        kept = _outcomes(plan, [plan.given], budget, "given")
-        self._counts = {"given": _reduced(np.array([kept.get((it,), 0) for it in (0, 1)], object))}
-        for number, (name, question) in enumerate(zip(scenario.ask, plan.questions, strict=True)):
-            roots = [plan.given, question.top, question.bottom]
-            lows = plan.terms[question.top].low, plan.terms[question.bottom].low
-            cells = np.zeros(plan.cells(question), object)
-            for (is_kept, top, bottom), weight in _outcomes(
-                plan, roots, budget, quote(name)
-            ).items():
-                if is_kept:
-                    cells[top - lows[0], bottom - lows[1]] = weight
-            self._counts[f"answer{number}"] = _reduced(cells)
+        names, tracks = list(scenario.ask), by_class.Tracks()
+        self._counts: Counts = {}
+        for numbers in _batches(plan):
+            roots = [plan.given, *(root for it in numbers for root in plan.questions[it].roots)]
+            outcomes = _outcomes(plan, roots, budget, tracks, quote(names[numbers[0]]))
+            given = np.zeros(2, object)
+            for outcome, weight in outcomes.items():
+                given[outcome[0]] += weight
+            self._counts["given"] = _reduced(given)
+            for place, number in enumerate(numbers):
+                cells = _cells(plan, plan.questions[number], outcomes, 1 + 2 * place)
+                self._counts[f"answer{number}"] = _reduced(cells)
         self.seconds = max(budget.seconds, 1e-4)
         self.size = f"{budget.states:,} cases"
 
@@ -49,7 +49,27 @@ class Solver:
         return self._counts
 
 
-def _outcomes(plan: Plan, roots: Sequence[int], budget: Budget, name: str) -> Outcomes:
+def _batches(plan: Plan) -> list[list[int]]:
+    """The questions, with those together that would walk card by card through the same states."""
+    batches: dict[Hashable, list[int]] = {}
+    for number, question in enumerate(plan.questions):
+        scope = plan.scope([plan.given, *question.roots])
+        batches.setdefault(tuple(scope.readings) if scope.is_ordered else number, []).append(number)
+    return list(batches.values())
+
+
+def _cells(plan: Plan, question: Question, outcomes: Outcomes, column: int) -> Array:
+    cells = np.zeros(plan.cells(question), object)
+    least_top, least_bottom = (plan.terms[root].low for root in question.roots)
+    for outcome, weight in outcomes.items():
+        if outcome[0]:
+            cells[outcome[column] - least_top, outcome[column + 1] - least_bottom] += weight
+    return cells
+
+
+def _outcomes(
+    plan: Plan, roots: Sequence[int], budget: Budget, tracks: by_class.Tracks, name: str
+) -> Outcomes:
     scope = plan.scope(roots)
     classes = len(plan.classes(scope.columns))
     budget.reason = f"{name} tells {classes:,} sorts of card apart"
@@ -57,7 +77,7 @@ def _outcomes(plan: Plan, roots: Sequence[int], budget: Budget, name: str) -> Ou
         budget.reason += " and depends on their order"
         return by_card.count(plan, scope, roots, budget)
     budget.reason += f" among {sum(pile.size for pile in scope.piles):,} dealt"
-    return by_class.count(plan, scope, roots, budget)
+    return by_class.count(plan, scope, roots, budget, tracks)
 
 
 def _reduced(weights: Array) -> Array:

@@ -1,7 +1,7 @@
 """What both exact methods share: tables of weighted states, and a limit on the work."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,11 @@ _CELL = 1.2e-8
 _TABLE = 1e-4
 _COLUMN = 4e-6
 
+_EASING = 0.3
+"""How much quicker later turns can be, as the piles fill and choices run out."""
+
+T = TypeVar("T")
+
 Outcomes = dict[tuple[int, ...], int]
 """For each combination of values that some terms take, a weight in proportion to its chance."""
 
@@ -33,9 +38,16 @@ class Budget:
         self.reason = ""
         """What makes the question in hand hard."""
 
-    def _spend(self, seconds: float, cells: int = 0) -> None:
+    def pacing(self, turns: Sequence[T]) -> Iterator[T]:
+        """The turns, given up early if the rest would fail at even a fraction of this pace."""
+        for done, turn in enumerate(turns, 1):
+            before = self.seconds
+            yield turn
+            self._spend(0, ahead=(self.seconds - before) * (len(turns) - done) * _EASING)
+
+    def _spend(self, seconds: float, cells: int = 0, ahead: float = 0) -> None:
         self.seconds += seconds
-        if self.seconds > self.limit or cells > MOST_CELLS:
+        if self.seconds + ahead > self.limit or cells > MOST_CELLS:
             raise NoExactMethodError(
                 f"there are too many cases to count exactly, because {self.reason}."
             )

@@ -204,6 +204,9 @@ class Checker:
             is_membership = sign.text.endswith("in")
             right = self.meaning(after) if is_membership else self.operand(after)
             if is_membership and isinstance(right, Hand):
+                if before.kind == "list":
+                    message = "this could mean any or all. Write it like count(hand, [A, K]) >= 1."
+                    raise ExpressionError(message, before)
                 count = self.functions.count(right.slots, selected(self.deck, before))
                 flag = terms.less(terms.zero, count.top)
             else:

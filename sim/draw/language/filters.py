@@ -65,7 +65,7 @@ def _compared(deck: Deck, left: Node, sign: Node, right: Node) -> Selection:
     held = {place: it for place, it in enumerate(column) if it is not None}
 
     if sign.text in _ORDERS:
-        bound = _value(other, name, column)
+        bound = _value(other, name, column, deck)
         if isinstance(bound, str) or any(isinstance(it, str) for it in held.values()):
             raise ExpressionError("text has no order. Compare it with == or in.", sign)
         holds = _ORDERS[sign.text]
@@ -77,12 +77,12 @@ def _compared(deck: Deck, left: Node, sign: Node, right: Node) -> Selection:
     if sign.text.endswith("in") and other.kind != "list":
         raise ExpressionError("expected a list, as in cost in [1, 2].", other)
     options = other.parts if sign.text.endswith("in") else [other]
-    wanted = {_value(option, name, column) for option in options}
+    wanted = {_value(option, name, column, deck) for option in options}
     is_wanted = sign.text in ("==", "in")
     return frozenset(place for place, it in held.items() if (it in wanted) == is_wanted)
 
 
-def _value(node: Node, name: Node, column: list[Value | None]) -> Value:
+def _value(node: Node, name: Node, column: list[Value | None], deck: Deck) -> Value:
     if node.kind == "number":
         return written_number(node)
     if node.kind == "minus" and node.parts[0].kind == "number":
@@ -94,6 +94,8 @@ def _value(node: Node, name: Node, column: list[Value | None]) -> Value:
         if squash(text) == squash(node.text):
             return node.text if node.text in texts else text
     if squash(name.text) == "rank" and (rank := rank_named(node.text)):
-        return Fraction(rank)
+        # A deck may number its ace 1 or 14.
+        alike = (it for card, it in zip(deck.cards, column, strict=True) if card.rank == rank)
+        return next((it for it in alike if it is not None), Fraction(rank))
     way_out = hint(node.text, texts) if texts else "Compare it with a number."
     raise ExpressionError(f"no card's {name.text} is {quote(node.text)}. {way_out}", node)

@@ -132,9 +132,9 @@ class Functions:
             copies[group] += card.copies
         _, most = self._bounds(tuple(min(group, 1) for group in column), cards)
         groups, deepest = len(numbers), max(1, min(most, max(copies[1:])))
-        measure = measures.WideShape((column,), groups, deepest)
+        measure = measures.WideShape((column,), groups, groups, deepest)
         is_wide = groups > 4 and len(measure.empty) < groups
-        chosen = measure if is_wide else measures.Shape((column,), groups)
+        chosen = measure if is_wide else measures.Shape((column,), groups, groups)
 
         def at(index: int) -> Number:
             if index >= min(groups, most):
