@@ -113,6 +113,14 @@ class Deck:
         return list({name: None for card in self.cards for name in card.attributes})
 
     @cached_property
+    def everything(self) -> Selection:
+        return frozenset(range(len(self.cards)))
+
+    @cached_property
+    def _plain_names(self) -> list[str]:
+        return [squash(card.name) for card in self.cards]
+
+    @cached_property
     def _vocabularies(self) -> list[dict[str, set[int]]]:
         """Names and tags as written, then any spelling, then the loose ones."""
         written, spelled, valued = (defaultdict[str, set[int]](set) for _ in range(3))
@@ -140,8 +148,8 @@ class Deck:
             choices = [*words, *(RANKS[it - 2] for it in ranks), *(it.name for it in self.cards)]
             raise InputError(f"no card in the deck matches {quote(word)}. {hint(word, choices)}")
         if word in written:  # names that differ only in case or punctuation stay apart
-            rivals = {it.name for it in self.cards if squash(it.name) == squash(word)} - {word}
-            found = {it for it in found if self.cards[it].name not in rivals} | written[word]
+            rivals = (it for it in found if self._plain_names[it] == squash(word))
+            found = found.difference(rivals) | written[word]
         return frozenset(found)
 
     def attribute(self, word: str) -> list[Value | None]:
@@ -150,4 +158,5 @@ class Deck:
             way_out = "Give the cards attributes, as in {cost: 2}."
             way_out = hint(word, self.attributes) if self.attributes else way_out
             raise InputError(f"no card has the attribute {quote(word)}. {way_out}")
-        return [card.attributes.get(squash(word)) for card in self.cards]
+        name = squash(word)
+        return [card.attributes.get(name) for card in self.cards]

@@ -1,16 +1,22 @@
 """Reads a deck list as card shops and game clients export it: "4 Lightning Bolt"."""
 
+import csv
+import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sim.core.cards import plain
-from sim.engine.values import squash
+from sim.draw.deck import MOST_CARDS
+from sim.engine.values import squash, whole_number
 from sim.errors import InputError, notice, quote
 
-_LONGEST_LINE = 300
-_COUNT_FIRST = re.compile(r"(?:[x×] ?)?([0-9]{1,9})(?: ?[x×](?= ))?[ ,;]+(.+)", re.I)
+_LONGEST_LINE = 1_000
+_TITLES_WITHIN = 10
+"""The lines in which a spreadsheet's column titles are looked for."""
+_SEPARATORS = "\t;,"
+_COUNT_FIRST = re.compile(r"(?:[xX×] ?)?([0-9]{1,9})(?:(?:X| ?[x×])(?= ))?[ ,;]+(.+)")
 _COUNT_LAST = re.compile(r"(.+?)(?: [x×] ?|[,;] ?)([0-9]{1,9})", re.I)
 _PRINTING = re.compile(r"(?: (?:\([A-Z0-9]{2,6}\)|\[[A-Z0-9]{2,6}\])(?: \S*\d\S*)?)?(?: \*\w\*)?$")
 _HEADING = re.compile(r"([^\W\d][^():]*?) ?(?:\((\d{1,9})\):?|: ?(\d{1,9})?)?")
@@ -19,7 +25,9 @@ _COMMENT = re.compile(r"(?:^|\s)#(?=\s|$).*|^(?:#|//).*")
 _MAIN = {"deck", "main", "maindeck", "mainboard", "decklist"}
 _SET_ASIDE = {"sideboard", "side", "sidedeck", "maybeboard", "extradeck", "commander", "companion"}
 _TYPES = {"land", "creature", "spell", "instant", "sorcery", "sorceries", "artifact", "enchantment"}
-_COLUMN_TITLES = {"count", "quantity", "qty", "amount", "name", "card", "cardname"}
+_COUNT_TITLES = ("count", "quantity", "qty", "amount", "copies")
+_NAME_TITLES = ("name", "cardname", "card")
+_PART_TITLES = ("board", "section")
 _TOTALS = {"total", "totalcards"}
 _SIDEBOARD = 15
 """The most cards that one can have."""
@@ -52,7 +60,6 @@ def read_line(text: str) -> Line | None:
         name, count = match.groups()
     else:
         return None
-    name = name[1:-1] if name[0] == name[-1] == '"' else name
     return Line(_PRINTING.sub("", name).strip(), int(count))
 
 
@@ -87,7 +94,7 @@ def read_deck_list(text: str) -> list[Line]:
 
 
 def _sections(text: str) -> list[_Section]:
-    tidied = ((number, _tidy(line, number)) for number, line in enumerate(text.splitlines(), 1))
+    tidied = ((number, _tidy(line)) for number, line in _lines(text))
     lines = [(number, line) for number, line in tidied if line is not None]
     sections = [_Section(0, "", None, [])]
     for place, (number, line) in enumerate(lines):
@@ -126,20 +133,64 @@ def _is_heading(card: Line, following: Iterable[str]) -> bool:
     return listed == card.copies != 0
 
 
-def _tidy(written: str, number: int) -> str | None:
-    """A line with single spaces and no comment, or None for one that says nothing."""
-    if len(written) > _LONGEST_LINE:
-        raise InputError(
-            f"line {number} of the deck list is over {_LONGEST_LINE} characters. "
-            "Put each card on its own line."
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and any row of a spreadsheet written as a plain line."""
+    lines = list(enumerate(text.splitlines(), 1))
+    for number, line in lines:
+        if len(line) > _LONGEST_LINE:
+            raise InputError(
+                f"line {number} of the deck list is over {_LONGEST_LINE:,} characters. "
+                "Put each card on its own line."
+            )
+    for (number, line), mark in itertools.product(lines[:_TITLES_WITHIN], _SEPARATORS):
+        titles = [squash(cell) for cell in _cells(line, mark)]
+        if {*titles} & {*_COUNT_TITLES} and {*titles} & {*_NAME_TITLES}:
+            yield from _rows(lines[number:], titles, mark)
+            return
+    for number, line in lines:
+        splits = ([cell for cell in _cells(line, mark) if cell] for mark in _SEPARATORS)
+        pairs = (sorted(it, key=lambda cell: not cell.isdigit()) for it in splits if len(it) == 2)
+        yield number, next((" ".join(it) for it in pairs if it[0].isdigit()), line)
+
+
+def _cells(line: str, mark: str) -> list[str]:
+    return [it.strip() for it in next(csv.reader([line], delimiter=mark, skipinitialspace=True))]
+
+
+def _rows(lines: list[tuple[int, str]], titles: list[str], mark: str) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        row = dict(zip(titles, cells := _cells(line, mark), strict=False))
+        count, name, part = (
+            next((row[title] for title in choices if title in row), "")
+            for choices in (_COUNT_TITLES, _NAME_TITLES, _PART_TITLES)
         )
-    line = " ".join(plain(written).replace("\t", " ").split()).replace("’", "'").strip(",; ")
+        if any(cells[len(titles) :]):
+            raise InputError(
+                f"line {number} of the deck list has more cells than there are titles. "
+                "Put a name that has a comma in quotes."
+            )
+        is_note = not name and line.lstrip().startswith(("#", "//"))
+        if (
+            is_note
+            or not (count or name)
+            or {squash(name), squash(count)} & {*_TOTALS, *_COUNT_TITLES}
+        ):
+            continue
+        try:
+            copies = whole_number(count.removesuffix("x"), 0, MOST_CARDS)
+        except InputError as error:
+            raise InputError(f"line {number} of the deck list: {error}") from None
+        yield number, f"{'SB: ' * (squash(part) in _SET_ASIDE)}{copies} {name}"
+
+
+def _tidy(written: str) -> str | None:
+    """A line with single spaces and no comment, or None for one that says nothing."""
+    line = " ".join(plain(written).split()).replace("’", "'").strip(",; ")
+    line = line[1:-1] if line.count('"') == 2 and line[0] == line[-1] == '"' else line
     if squash(bare := line.lstrip("/#! ").rstrip(":")) in _SET_ASIDE | _MAIN:
         return bare
-    words = {squash(word) for word in re.split("[,; ]+", line.replace('"', ""))}
-    is_title = len(words) > 1 and words <= _COLUMN_TITLES
     kept = _COMMENT.sub("", line).strip()
-    return None if is_title or (line and not kept.strip("-=_* ")) else kept
+    return None if line and not kept.strip("-=_* ") else kept
 
 
 def _heading(line: str, number: int) -> _Section:

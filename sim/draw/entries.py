@@ -26,6 +26,8 @@ from sim.errors import InputError, quote, shorten, suggest, under
 
 LONGEST_LABEL = 150
 MOST_LABELS = 200
+_JOINER = "\u200d"
+"""Unprintable by itself, but part of many emoji and of some scripts."""
 _MOST_FILE_BYTES = 1 << 20
 _FILE_TYPES = (".txt", ".dec", ".csv", ".tsv")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,12}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})(?:e-0[0-9])?")
@@ -37,7 +39,7 @@ Written = int | float | str
 def read_label(value: object) -> str:
     """The name of a card, a tag, an attribute or a question."""
     label = " ".join(values.text("" if value is None else value).split())
-    if not 0 < len(label) <= LONGEST_LABEL or not label.isprintable():
+    if not 0 < len(label) <= LONGEST_LABEL or not label.replace(_JOINER, "").isprintable():
         raise InputError(
             f"{quote(label)} cannot be a name. Use 1 to {LONGEST_LABEL} printable characters."
         )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sim.core.dealing import deal
 from sim.core.lanes import Word, negate, resize, select, union
 from sim.core.sampling import LaneSampler, Step
-from sim.draw.measures import Column, State
+from sim.draw.measures import State
 from sim.draw.plan import Pile, Plan, Reading
 from sim.draw.stock import Faces, Memory, draw_card
 from sim.draw.terms import Term, evaluate
@@ -25,32 +25,39 @@ _MOST_CELLS_BY_FLAG = 10
 """Beyond these, adding to a tally lane by lane is quicker."""
 
 
+class _Gauge(NamedTuple):
+    """A reading as this deal uses it."""
+
+    number: int
+    reading: Reading
+    outputs: tuple[int, ...]
+    columns: tuple[int, ...]
+    """Where its measure's columns are among those that a card shows."""
+
+    def plus(self, state: State, shown: Sequence[Word]) -> State:
+        return self.reading.measure.plus(state, [shown[column] for column in self.columns])
+
+
 class _Shape(NamedTuple):
     """All that decides the code. The copies of each card are inputs."""
 
     size: int
     piles: tuple[Pile, ...]
-    readings: tuple[tuple[int, Reading, tuple[int, ...]], ...]
-    """Each with its number and the results that are read from it."""
-    columns: tuple[Column, ...]
+    gauges: tuple[_Gauge, ...]
     faces: Faces
     terms: tuple[Term, ...]
     given: int
     answers: tuple[tuple[int, int], ...]
 
     def starts(self) -> dict[int, State]:
-        return {number: reading.start for number, reading, _ in self.readings}
-
-    def plus(self, reading: Reading, state: State, shown: Sequence[Word]) -> State:
-        face = [shown[self.columns.index(column)] for column in reading.measure.columns]
-        return reading.measure.plus(state, face)
+        return {gauge.number: gauge.reading.start for gauge in self.gauges}
 
     def reader(self, states: Mapping[int, State]) -> Callable[[int, int], Word]:
-        readings = {number: (reading, outputs) for number, reading, outputs in self.readings}
+        gauges = {gauge.number: gauge for gauge in self.gauges}
 
         @cache
         def results(number: int) -> dict[int, Word]:
-            reading, outputs = readings[number]
+            _, reading, outputs, _ = gauges[number]
             return dict(zip(outputs, reading.measure.values(states[number], outputs), strict=True))
 
         return lambda number, output: results(number)[output]
@@ -76,15 +83,16 @@ def _count(step: Step, shape: _Shape, read: Callable[[int, int], Word]) -> None:
 
 def _deal_at_once(step: Step, shape: _Shape) -> None:
     states, faces = shape.starts(), shape.faces
+    is_by_comparing = faces.changes <= _MOST_COMPARISONS
     takers = [pile.readings for pile in shape.piles for _ in range(pile.size)]
     for position, numbers in zip(deal(step, len(takers), shape.size), takers, strict=True):
-        if faces.changes <= _MOST_COMPARISONS:
+        if is_by_comparing:
             shown = faces.by_comparing(position, step.values("ends", faces.classes))
         else:
             shown = faces.by_looking_up(step, position)
-        for number, reading, _ in shape.readings:
-            if number in numbers:
-                states[number] = shape.plus(reading, states[number], shown)
+        for gauge in shape.gauges:
+            if gauge.number in numbers:
+                states[gauge.number] = gauge.plus(states[gauge.number], shown)
     _count(step, shape, shape.reader(states))
 
 
@@ -95,11 +103,12 @@ def _deal_one_card(step: Step, shape: _Shape) -> None:
     kept_pile, kept_room = memory.word(0), memory.word(piles[0].size)
 
     states = {}
-    for number, reading, _ in shape.readings:
+    for gauge in shape.gauges:
+        number, reading = gauge.number, gauge.reading
         before = [memory.word(word, reading.measure.bits) for word in reading.start]
         here = [kept_pile == at for at, pile in enumerate(piles) if number in pile.readings]
         takes = is_fair if len(here) == len(piles) else is_fair & union(here)
-        grown = shape.plus(reading, tuple(before), shown)
+        grown = gauge.plus(tuple(before), shown)
         states[number] = tuple(select(takes, *pair) for pair in zip(grown, before, strict=True))
         for kept, word in zip(before, states[number], strict=True):
             memory.change(kept, word)
@@ -123,7 +132,7 @@ def _fits_one_step(shape: _Shape) -> bool:
     if any(pile.until is not None for pile in shape.piles):
         return False
     cards = sum(pile.size for pile in shape.piles)
-    words = {number: len(reading.start) for number, reading, _ in shape.readings}
+    words = {number: len(state) for number, state in shape.starts().items()}
     measuring = sum(pile.size * words[number] for pile in shape.piles for number in pile.readings)
     # One biased word spoils a whole step, and large decks have more of them.
     fair = math.prod(1 - (1 << 16) % (shape.size - dealt) / (1 << 16) for dealt in range(cards))
@@ -136,9 +145,13 @@ def sampler_for(plan: Plan) -> LaneSampler:
     classes, size = plan.classes(scope.columns), sum(plan.stock)
     columns = tuple(tuple(column[it.card] for it in classes) for column in scope.columns)
     faces = Faces(len(classes), columns if size else ())
-    readings = tuple((it, scope.readings[it], scope.outputs[it]) for it in scope.readings)
+    places = {column: place for place, column in enumerate(scope.columns)}
+    gauges = tuple(
+        _Gauge(number, it, scope.outputs[number], tuple(places[c] for c in it.measure.columns))
+        for number, it in scope.readings.items()
+    )
     piles = scope.piles if size else ()
-    shape = _Shape(size, piles, readings, scope.columns, faces, plan.terms, plan.given, answers)
+    shape = _Shape(size, piles, gauges, faces, plan.terms, plan.given, answers)
 
     # A step always deals a card, so it must not start at a hand that takes none.
     at_first = shape.reader(shape.starts())

@@ -23,6 +23,8 @@ from sim.errors import InputError, quote, under
 
 MOST_HANDS = 100
 MOST_QUESTIONS = 100
+MOST_CHARACTERS = 20_000
+"""Over all expressions."""
 MOST_CELLS = 1 << 20
 """Values that the answers can take, over all questions."""
 
@@ -119,6 +121,13 @@ class DrawScenario(Scenario):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        untils = (it.until for it in self.deal.values() if isinstance(it, Until))
+        if sum(map(len, [*untils, self.given, *self.ask.values()])) > MOST_CHARACTERS:
+            raise InputError(
+                f"all expressions together can have {MOST_CHARACTERS:,} characters. "
+                "Ask fewer questions at once.",
+                "ask",
+            )
         with under("deck"):
             deck = entries.build_deck(self.deck, self.jokers, self.decks)
         deck = entries.with_labels(deck, self.tags, self.attributes)

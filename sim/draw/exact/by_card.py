@@ -82,7 +82,7 @@ def count(plan: Plan, scope: Scope, roots: Sequence[int], budget: Budget) -> Out
             break
 
         can_draw = (left > 0) & (current < len(piles))[:, None]
-        columns = left.shape[1] + marks.shape[1] + 3 * len(gauges)
+        columns = left.shape[1] + 3 * marks.shape[1] + 3 * len(gauges)
         budget.for_table(int(can_draw.sum()), columns, int(weights[0]).bit_length())
         rows, drawn = np.nonzero(can_draw)
         weights = weights[rows] * left[rows, drawn].astype(object)

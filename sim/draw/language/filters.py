@@ -27,20 +27,19 @@ def written_number(node: Node) -> Fraction:
 
 def selected(deck: Deck, node: Node) -> Selection:
     """The cards that pass a filter, such as `A`, `[J, Q, K]` or `creature and cost <= 2`."""
-    everything = frozenset(range(len(deck.cards)))
     match node.kind:
         case "word" | "text" | "number":
             with about(node):
                 return deck.called(node.text)
         case "not":
-            return everything - selected(deck, node.parts[0])
+            return deck.everything - selected(deck, node.parts[0])
         case "and":
-            return everything.intersection(*(selected(deck, part) for part in node.parts))
+            return deck.everything.intersection(*(selected(deck, part) for part in node.parts))
         case "or" | "list" if node.parts:
             return frozenset().union(*(selected(deck, part) for part in node.parts))
         case "compare":
             links = zip(node.parts, node.signs, node.parts[1:], strict=False)
-            return everything.intersection(*(_compared(deck, *link) for link in links))
+            return deck.everything.intersection(*(_compared(deck, *link) for link in links))
     raise ExpressionError(
         "expected a filter, such as A, hearts, land, [J, Q, K] or cost <= 2. "
         "Put a name that has punctuation in quotes.",

@@ -77,7 +77,10 @@ class Functions:
         """The least and the most that the cards can add up to in a column."""
         known = sum(column[slot.card] for slot in cards if slot.card is not None)
         dealt = [slot for slot in cards if slot.card is None]
-        pairs = sorted(zip(column, self.stock, strict=True))
+        copies: dict[int, int] = {}
+        for value, count in zip(column, self.stock, strict=True):
+            copies[value] = copies.get(value, 0) + count
+        pairs = sorted(copies.items())
         return (
             known + _first(pairs, sum(slot.least for slot in dealt)),
             known + _first(reversed(pairs), sum(slot.most for slot in dealt)),
@@ -94,7 +97,7 @@ class Functions:
         return self.terms.whole(self._added(self._flags(selection), cards))
 
     def size(self, cards: Cards) -> Number:
-        return self.count(cards, frozenset(range(len(self.stock))))
+        return self.count(cards, self.deck.everything)
 
     def sum(self, cards: Cards, attribute: Sequence[Value | None]) -> Number:
         amounts = []
@@ -105,8 +108,9 @@ class Functions:
                     "Name an attribute that is a number."
                 )
             amounts.append(value or Fraction(0))
-        least = min(amounts)
-        rises = [amount - least for amount in amounts]
+        different = set(amounts)
+        least = min(different)
+        rises = [amount - least for amount in different]
         step = Fraction(
             math.gcd(*(it.numerator for it in rises)) or 1,
             math.lcm(*(it.denominator for it in rises)),
@@ -116,7 +120,8 @@ class Functions:
                 "the values of this attribute span more than 65,535 equal steps. Round them."
             )
         terms = self.terms
-        above = Number(self._added(tuple(int(it / step) for it in rises), cards), terms.one, step)
+        steps = {amount: int((amount - least) / step) for amount in different}
+        above = Number(self._added(tuple(steps[it] for it in amounts), cards), terms.one, step)
         if not least:
             return above
         return terms.calculate(
