@@ -99,7 +99,11 @@ class Total(Measure):
         return (0, 0)
 
     def plus(self, state: State, face: Face) -> State:
-        return (state[0] + face[0], state[1] | resize(face[0] == 1, 16))
+        return self.plus_copies(state, face, 1)
+
+    def plus_copies(self, state: State, face: Face, copies: int) -> State:
+        has_ace = resize(face[0] == 1, 16) if copies else 0
+        return (state[0] + face[0] * copies, state[1] | has_ace)
 
     def values(self, state: State, outputs: Sequence[int]) -> list[Word]:
         return [best_total(state[0], state[1] != 0)]
