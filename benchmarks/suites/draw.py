@@ -6,7 +6,7 @@ from benchmarks.harness import Line, answer, duration, median_seconds, one_core,
 
 PEER_TRIALS = 500_000
 BATCH = 10_000
-"""Decks shuffled at once, few enough to stay in the processor's cache."""
+"""Decks shuffled at once. They hold 64-bit integers, which NumPy shuffles faster than bytes."""
 
 NOTRUMP = "15 <= sum(hand, hcp) <= 17 and shape(hand, suit) in [[4,3,3,3], [4,4,3,2], [5,3,3,2]]"
 COMBOS = [{"name": f"piece{it}", "count": 2, "attributes": {"combo": it}} for it in range(18)]
@@ -35,7 +35,7 @@ def opens_notrump(decks):
 
 
 def with_numpy(test):
-    generator, decks = np.random.default_rng(1), np.tile(np.arange(52, dtype=np.int8), (BATCH, 1))
+    generator, decks = np.random.default_rng(1), np.tile(np.arange(52), (BATCH, 1))
     batches = (generator.permuted(decks, axis=1, out=decks) for _ in range(PEER_TRIALS // BATCH))
     return sum(int(test(batch).sum()) for batch in batches) / PEER_TRIALS
 
