@@ -147,10 +147,18 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
         if {*titles} & {*_COUNT_TITLES} and {*titles} & {*_NAME_TITLES}:
             yield from _rows(lines[number:], titles, mark)
             return
-    for number, line in lines:
-        splits = ([cell for cell in _cells(line, mark) if cell] for mark in _SEPARATORS)
-        pairs = (sorted(it, key=lambda cell: not cell.isdigit()) for it in splits if len(it) == 2)
-        yield number, next((" ".join(it) for it in pairs if it[0].isdigit()), line)
+    yield from ((number, _from_two_cells(line) or line) for number, line in lines)
+
+
+def _from_two_cells(line: str) -> str | None:
+    """The plain line for a count and a name, in either order, with no titles above them."""
+    if re.match(r"\s*(#|//|\d+[xX×]? )", line):
+        return None
+    for mark in _SEPARATORS:
+        cells = sorted(filter(None, _cells(line, mark)), key=lambda cell: not cell.isdigit())
+        if len(cells) == 2 and cells[0].isdigit():
+            return " ".join(cells)
+    return None
 
 
 def _cells(line: str, mark: str) -> list[str]:
@@ -170,11 +178,8 @@ def _rows(lines: list[tuple[int, str]], titles: list[str], mark: str) -> Iterato
                 "Put a name that has a comma in quotes."
             )
         is_note = not name and line.lstrip().startswith(("#", "//"))
-        if (
-            is_note
-            or not (count or name)
-            or {squash(name), squash(count)} & {*_TOTALS, *_COUNT_TITLES}
-        ):
+        is_summary = bool({squash(name), squash(count)} & {*_TOTALS, *_COUNT_TITLES})
+        if is_note or is_summary or not (count or name):
             continue
         try:
             copies = whole_number(count.removesuffix("x"), 0, MOST_CARDS)

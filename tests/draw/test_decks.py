@@ -38,7 +38,8 @@ def cards_in(text):
         "My deck\nSet,Name,Count,Price\nM10,Lightning Bolt,4,1\n,Mountain,20.0,0\n"
         'DKA,"Thalia, Guardian of Thraben",2,3\n,Total,26,',
         "Lightning Bolt\t4\nThalia, Guardian of Thraben\t2\nMountain\t20\n",
-        " 4\tLightning\xa0Bolt \n// note\n2  Thalia, Guardian of Thraben # two\n20 Mountain\n\n\n",
+        " 4\tLightning\xa0Bolt \n// Spells, 6\n"
+        "2  Thalia, Guardian of Thraben # two\n20 Mountain\n\n\n",
         "About\nName Burn 2\n\nDeck\n4 Lightning Bolt (M10) 146 *F*\n"
         "2 Thalia, Guardian of Thraben (DKA) 24\n12 Mountain (UNH) 139\n8 Mountain (ZEN) 242a",
         "Spells (6)\n4 Lightning Bolt\n2 Thalia, Guardian of Thraben\n\nLands: 20\n20 Mountain\n"
