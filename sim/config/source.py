@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.config.kinds import KINDS, kind_name, kind_named
-from sim.config.paths import dotted, split_key, starts_with, value_at, with_value
-from sim.config.sweep import expand
+from sim.config.paths import dotted, starts_with, value_at
+from sim.config.sweep import expand, with_setting
 from sim.engine.scenario import LONGEST_NAME, read_format
 from sim.engine.study import Study
 from sim.engine.text import read_text, too_large
-from sim.engine.values import squash
 from sim.errors import InputError, notice, quote, suggest, under
 from sim.version import STREAM
 
@@ -33,29 +32,36 @@ class Source:
     flags: Mapping[str, str] = field(default_factory=dict)
     """The command-line flag that set each overridden key."""
 
+    @property
+    def folder(self) -> Path:
+        """Where the files that the scenario names are."""
+        return self.path.parent if self.path else Path()
+
     def study(self) -> Study:
+        name, data = self._with_kind()
         with self.placing_errors():
-            key, value = value_at(self.data, ["kind"])
-            if not value:
-                raise InputError(f"this key is missing. {suggest('', KINDS)}", "kind")
-            with under("kind"):
-                name = kind_name(value)
-            kind = kind_named(name)
-            folder = self.path.parent if self.path else Path()
-            study = Study(kind, expand(kind, {**self.data, key: name}, folder))
+            study = Study(kind_named(name), expand(kind_named(name), data, self.folder))
         default = self.path.stem[:LONGEST_NAME].strip() if self.path else ""
         return study if study.scenario.name else study.with_settings(name=default or name)
 
     def overridden(self, key: str, value: object, flag: str) -> "Source":
-        """The source with one key set from the command line. It is then no longer swept."""
-        try:
-            data = with_value(self.data, split_key(key), value)
-        except InputError as error:
-            raise InputError(f"{flag}: {error}") from None
-        name, sweep = value_at(data, ["sweep"])
-        if isinstance(sweep, Mapping):
-            data[name] = {it: values for it, values in sweep.items() if squash(it) != squash(key)}
+        """The source with one key set from the command line."""
+        name, data = self._with_kind()
+        with self.placing_errors():
+            try:
+                data = with_setting(kind_named(name), data, self.folder, key, value)
+            except InputError as error:
+                raise error if error.at else InputError(f"{flag}: {error}") from None
         return replace(self, data=data, flags={**self.flags, key: flag})
+
+    def _with_kind(self) -> tuple[str, Mapping[str, Any]]:
+        """The kind's standard name, and the data with that spelling."""
+        key, value = value_at(self.data, ["kind"])
+        with self.placing_errors(), under("kind"):
+            if not value:
+                raise InputError(f"this key is missing. {suggest('', KINDS)}")
+            name = kind_name(value)
+        return name, {**self.data, key: name}
 
     @contextmanager
     def placing_errors(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
         return [Point({}, read(base))]
     with under("sweep"):
         axes = _axes(sweep)
-    base = _written_out(read, base, [key for key in axes if not _reaches(base, key)])
+    base = _written_out(read, base, axes)
     combinations = list(itertools.product(*(range(len(values)) for values in axes.values())))
     scenarios = [_scenario_at(read, base, axes, choice) for choice in combinations]
 
@@ -38,6 +38,10 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
     labels = []
     for scenario, choice in zip(scenarios, combinations, strict=True):
         dump = scenario.model_dump(mode="json")
+        if lost := next((key for key in axes if not _reaches(dump, key)), None):
+            raise InputError(
+                f"this is kept as one value. Sweep all of {split_key(lost)[0]}.", "sweep", lost
+            )
         settings = dict(value_at(dump, split_key(key)) for key in axes)
         for (name, value), index in zip(settings.items(), choice, strict=True):
             resolved.setdefault(name, {})[index] = value
@@ -51,6 +55,30 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
     ]
 
 
+def with_setting(
+    kind: Kind[Any], data: Mapping[str, object], folder: Path, key: str, value: object
+) -> Any:
+    """The data with one key set, and with whatever that key covers no longer swept."""
+    name, sweep = value_at(data, ["sweep"])
+    axes = dict(_flattened(sweep, 0)) if isinstance(sweep, Mapping) else {}
+    top, *rest = split_key(key)
+    if squash(top) == "sweep":
+        kept = {
+            axis: it for axis, it in axes.items() if rest and not _is_within(axis, ".".join(rest))
+        }
+        return {**data, name: kept | {".".join(rest): value} if rest else value}
+    kept = {axis: values for axis, values in axes.items() if not _is_within(axis, key)}
+    if wider := next((axis for axis in kept if _is_within(key, axis)), None):
+        raise InputError(f"the sweep replaces all of {wider}. Set that whole key instead.")
+    base = {other: it for other, it in data.items() if other != name}
+    base = _written_out(partial(kind.model.read, folder=folder), base, [key])
+    return with_value(base, split_key(key), value) | {name: kept if axes else sweep}
+
+
+def _is_within(key: str, other: str) -> bool:
+    return starts_with((*split_key(key),), other)
+
+
 def _reaches(data: object, key: str) -> bool:
     try:
         with_value(data, split_key(key), None)
@@ -59,9 +87,9 @@ def _reaches(data: object, key: str) -> bool:
     return True
 
 
-def _written_out(read: Callable[[object], Any], data: Any, keys: list[str]) -> Any:
+def _written_out(read: Callable[[object], Any], data: Any, keys: Iterable[str]) -> Any:
     """The data with short forms, such as a pasted deck list, resolved so that keys reach in."""
-    for key in keys:
+    for key in (key for key in keys if not _reaches(data, key)):
         top = split_key(key)[:1]
         _, resolved = value_at(read(data).model_dump(mode="json"), top)
         data = with_value(data, top, resolved)
@@ -77,7 +105,7 @@ def _axes(sweep: object) -> dict[str, list[Any]]:
             if squash(split_key(key)[0]) in _FIXED:
                 raise InputError("this key is the same for a whole sweep. Set it at the top.")
             for other in axes:
-                if starts_with((*split_key(key),), other) or starts_with((*split_key(other),), key):
+                if _is_within(key, other) or _is_within(other, key):
                     raise InputError(f"{other} is swept already. Keep one of the two.")
             axes[key] = _values(values)
         if math.prod(map(len, axes.values())) > MOST_POINTS:
