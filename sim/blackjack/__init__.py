@@ -1,1 +1,1 @@
-"""Blackjack: the rules of the table and the dealer's odds."""
+"""Blackjack: the rules of the table, exact odds, simulated rounds and a game to play."""

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from sim.blackjack.rules import Rules, best_total, dealer_stands
-from sim.blackjack.shoe import ACE, NAMES, TEN, CardValues, Shoe
+from sim.blackjack.shoe import ACE, NAMES, TEN, UPCARDS, CardValues, Shoe
 from sim.core.lanes import Word, how_many, minimum, negate, resize, select
 from sim.core.program import Counts
 from sim.core.sampling import LaneSampler, Step, bits_for, bound_input
@@ -41,7 +41,7 @@ class DealerScenario(Scenario):
             shoe = self.shoe
             if shoe.is_infinite and self.removed:
                 notice("Removing cards does not change an infinite shoe.")
-            if sum(count * (card + 1) for card, count in enumerate(shoe.counts)) < 17:
+            if shoe.points < 17:
                 raise InputError("the cards left total less than 17. Remove fewer.")
         return self
 
@@ -152,7 +152,7 @@ def _tables(scenario: DealerScenario, tally: Tally) -> Tables:
         always_blackjack = partner is not None and counts[partner] == sum(counts) - 1
         return counts[card] > 0 and not (scenario.given_no_blackjack and always_blackjack)
 
-    upcards = filter(can_show, [*range(1, len(NAMES)), ACE])
+    upcards = filter(can_show, UPCARDS)
     rows = [row(NAMES[card], list(endings[card])) for card in upcards]
     return {"dealer": [*rows, row("all", list(endings.sum(axis=0)))]}
 

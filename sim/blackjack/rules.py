@@ -1,5 +1,6 @@
 """The rules of a blackjack table, and how a hand's total is reckoned."""
 
+from fractions import Fraction
 from typing import Annotated, Literal, get_args
 
 from sim.core.lanes import Word, select
@@ -45,6 +46,34 @@ class Rules(Section):
     ] = "none"
     peek: Switch = True
     original_bets_only: Switch = False
+
+    @property
+    def blackjack_takes_all(self) -> bool:
+        """Whether a dealer blackjack wins the bets added by doubling and splitting."""
+        return not (self.peek or self.original_bets_only)
+
+    @property
+    def payout(self) -> Fraction:
+        return Fraction(self.blackjack_pays).limit_denominator(10**9)
+
+    def describe(self) -> str:
+        """The rules that players ask about first, and any other that is unusual."""
+        doubling = self.double_on.replace("hard_", "hard ").replace("_", "-")
+        phrases = {
+            f"{self.decks} deck{'s' * (self.decks != 1)}": True,
+            f"dealer {'hits' if self.hit_soft_17 else 'stands on'} soft 17": True,
+            f"blackjack pays {self.payout.numerator}:{self.payout.denominator}": True,
+            f"double on {doubling}": self.double_on != "any_two",
+            f"{'no ' * (not self.double_after_split)}double after split": True,
+            "no splitting": self.max_split_hands == 1,
+            f"split to {self.max_split_hands} hands": self.max_split_hands not in (1, 4),
+            "resplit aces": self.resplit_aces,
+            "hit split aces": self.hit_split_aces,
+            f"{self.surrender} surrender": self.surrender != "none",
+            "no hole card": not self.peek,
+            "original bets only": self.original_bets_only and not self.peek,
+        }
+        return ", ".join(phrase for phrase, applies in phrases.items() if applies)
 
 
 def is_soft(hard: Word, has_ace: Word) -> Word:

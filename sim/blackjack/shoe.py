@@ -12,6 +12,8 @@ from sim.errors import InputError, quote
 
 NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
 ACE, TEN = 0, 9
+UPCARDS = (*range(1, len(NAMES)), ACE)
+"""The order in which charts list the cards."""
 
 _ONE_DECK = (4,) * 9 + (16,)
 _CARD = re.compile(r"(10|[2-9ATJQK])[CDHS]?")
@@ -26,6 +28,16 @@ def read_cards(value: object) -> tuple[str, ...]:
                 raise InputError(f"{quote(piece)} is not a card. Write 2 to 10, J, Q, K or A.")
             names += [rank if rank in NAMES else "10" for rank in _CARD.findall(str(piece))]
     return tuple(names)
+
+
+def read_card(value: object) -> str:
+    """One card value. Charts also write an ace as 1, 11 or Ace."""
+    if not isinstance(value, list | tuple) and values.squash(value) in ("1", "11", "ace"):
+        return "A"
+    cards = read_cards(value)
+    if len(cards) != 1:
+        raise InputError(f"{quote(value)} is not one card. Write 2 to 10, J, Q, K or A.")
+    return cards[0]
 
 
 CardValues = Annotated[tuple[str, ...], read_by(read_cards)]
@@ -55,6 +67,14 @@ class Shoe(NamedTuple):
     @property
     def size(self) -> int:
         return sum(self.counts)
+
+    @property
+    def points(self) -> int:
+        """The total of all its cards, with aces as 1."""
+        return sum(count * (card + 1) for card, count in enumerate(self.counts))
+
+    def cards(self) -> list[int]:
+        return [card for card, count in enumerate(self.counts) for _ in range(count)]
 
     def without(self, card: int) -> "Shoe":
         if self.is_infinite:

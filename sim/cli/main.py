@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import scenarios, showdowns, validate
+from sim.cli import blackjack, scenarios, showdowns, validate
 from sim.errors import InputError, InputWarning
 from sim.report.text import printable
 from sim.version import VERSION
@@ -31,6 +31,7 @@ for command in (
     scenarios.new,
 ):
     app.command()(command)
+app.add_typer(blackjack.app, name="blackjack")
 
 
 def _show_version(wanted: bool) -> None:

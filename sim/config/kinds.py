@@ -11,6 +11,8 @@ KINDS = {
     "hands": "sim.poker.hands",
     "preflop-matrix": "sim.poker.matrix",
     "dealer": "sim.blackjack.dealer",
+    "blackjack-hand": "sim.blackjack.hand.kind",
+    "blackjack": "sim.blackjack.game.kind",
 }
 
 

@@ -1,7 +1,7 @@
 """Figures: values with their error bars, and the tables that hold them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ class Law(NamedTuple):
     most: float
     is_event: bool = False
     """Whether a trial is always `least` or `most`, so that a sum of trials is binomial."""
+    is_measured: bool = False
+    """Whether the variance of an exact figure is unknown, and so has to come from a sample."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +53,8 @@ class Figure:
         def moved(x: float) -> float:
             return float(times * Fraction(x) + plus)
 
-        variance, least, most, is_event = self.law
-        law = Law(variance * float(times) ** 2, moved(least), moved(most), is_event)
+        variance, least, most, *flags = self.law
+        law = Law(variance * float(times) ** 2, moved(least), moved(most), *map(bool, flags))
         if self.fraction is not None:
             return exactly(times * self.fraction + plus, law, percent=False)
         spread = self.stderr * float(times), moved(self.low), moved(self.high)
@@ -84,6 +86,13 @@ Tables = dict[str, list[Row]]
 def exactly(value: Fraction, law: Law | None = None, *, percent: bool = True) -> Figure:
     near = float(value)
     return Figure(near, 0.0, near, near, law or Law(0.0, near, near), 0, value, percent)
+
+
+def exact_value(value: float, *, percent: bool = True) -> Figure:
+    """An answer worked out in floating point, with no variance of its own."""
+    return Figure(
+        value, 0.0, value, value, Law(0.0, value, value, is_measured=True), percent=percent
+    )
 
 
 def exact_chance(hits: int, cases: int) -> Figure:
@@ -139,6 +148,77 @@ def estimated_mean(moments: Moments, least: float, most: float) -> Figure:
     return _estimate(value, centre, reach, Law(variance, least, most), trials)
 
 
+class Clusters(NamedTuple):
+    """Sums over independent clusters of trials, such as shoes, for the ratio of two totals."""
+
+    clusters: int
+    top: int
+    bottom: int
+    top_squares: int
+    products: int
+    bottom_squares: int
+
+    @property
+    def variance(self) -> float:
+        """Of the ratio itself."""
+        top, bottom = self.top, self.bottom
+        scatter = self.top_squares * bottom**2 + self.bottom_squares * top**2
+        return (scatter - 2 * self.products * top * bottom) / bottom**4
+
+
+def clustered(
+    value: float, variance: float, clusters: int, trials: int, least: float, most: float
+) -> Figure:
+    """An estimate whose `variance` is the plain scatter of so many independent clusters.
+
+    The interval is Student's. Where the clusters show no scatter it is the whole range, shrunk
+    by the number of clusters that agree.
+    """
+    freedom = max(clusters - 1, 1)
+    stderr = math.sqrt(max(variance, 0) * clusters / freedom) * (clusters > 1)
+    stderr = stderr or (most - least) / clusters
+    law = Law(stderr**2 * trials, least, most)
+    reach = _student_95(freedom) * stderr
+    low, high = min(value, max(least, value - reach)), max(value, min(most, value + reach))
+    return Figure(value, stderr, low, high, law, trials)
+
+
+def _student_95(freedom: int) -> float:
+    """Fisher's expansion of Student's point, which is within 1% from three degrees up."""
+    if freedom < 3:
+        return (12.707, 4.303)[freedom - 1]
+    return Z95 + 2.37228 / freedom + 2.8225 / freedom**2 + 2.556 / freedom**3
+
+
+def clustered_mean(sums: Clusters, trials: int, unit: int, least: float, most: float) -> Figure:
+    """The mean of `top` for each of `bottom`, divided by `unit`."""
+    value = sums.top / (sums.bottom * unit)
+    return clustered(value, sums.variance / unit**2, sums.clusters, trials, least, most)
+
+
+def clustered_chance(sums: Clusters) -> Figure:
+    """Wilson's interval, for as many independent trials as would give the clusters' error."""
+    plain = estimated_chance(sums.top, sums.bottom)
+    stderr = clustered_mean(sums, sums.bottom, 1, 0, 1).stderr
+    if not plain.law.variance or not sums.variance:
+        worth = float(sums.clusters)
+    else:
+        worth = plain.law.variance / stderr**2
+    padded = worth + Z95**2
+    centre = (plain.value * worth + Z95**2 / 2) / padded
+    reach = Z95 * math.sqrt(worth * plain.law.variance + Z95**2 / 4) / padded
+    return replace(_estimate(plain.value, centre, reach, plain.law, sums.bottom), stderr=stderr)
+
+
+def transformed(figure: Figure, function: Callable[[float], float], *, percent: bool) -> Figure:
+    """The figure of `function(x)`, which must only rise or only fall across the interval."""
+    value, (low, high) = function(figure.value), sorted(map(function, (figure.low, figure.high)))
+    width = figure.high - figure.low
+    stderr = figure.stderr * (high - low) / width if width else 0.0
+    law = Law(stderr**2 * figure.trials, -math.inf, math.inf)
+    return Figure(value, stderr, low, high, law, figure.trials, percent=percent)
+
+
 def _estimate(value: float, centre: float, reach: float, law: Law, trials: int) -> Figure:
     # Where all trials agree, the error is what one differing trial could have changed.
     stderr = math.sqrt(law.variance / max(trials - 1, 1)) or (law.most - law.least) / trials
@@ -159,10 +239,15 @@ def side_by_side(estimates: Tables, truths: Tables, keys: Mapping[str, tuple[str
         merged[name] = [dict(row) for row in rows]
         for row in merged[name]:
             for column, estimate in estimated.pop(tuple(row[c] for c in key), {}).items():
-                truth = row.get(column)
                 if isinstance(estimate, Figure):
-                    row[column] = replace(
-                        estimate, truth=truth if isinstance(truth, Figure) else None
-                    )
+                    row[column] = replace(estimate, truth=_truth_for(estimate, row.get(column)))
         merged[name] += estimated.values()
     return merged
+
+
+def _truth_for(estimate: Figure, exact: Cell) -> Figure | None:
+    if not isinstance(exact, Figure):
+        return None
+    if not exact.law.is_measured:
+        return exact
+    return replace(exact, law=estimate.law._replace(is_event=False, is_measured=True))

@@ -15,8 +15,10 @@ def p_value(estimate: Figure) -> float:
     truth, trials = estimate.truth, estimate.trials
     if truth is None:  # something was dealt that cannot happen
         return 0.0
-    variance, least, most, is_event = truth.law
+    variance, least, most, is_event, is_measured = truth.law
     error = estimate.value - truth.value
+    if is_measured and most > least:
+        return min(1.0, 2 * _measured_tail(abs(error), trials, variance, most - least))
     if variance == 0:
         return float(abs(error) < 1e-12)
     if is_event:
@@ -48,3 +50,15 @@ def _bennett_tail(error: float, trials: int, variance: float, reach: float) -> f
     scaled = error * reach / variance
     exponent = (1 + scaled) * math.log1p(scaled) - scaled
     return math.exp(-trials * variance / reach**2 * exponent)
+
+
+def _measured_tail(error: float, trials: int, variance: float, span: float) -> float:
+    """Maurer and Pontil's empirical Bernstein bound, for a variance taken from the same sample.
+
+    With chance 2 exp(-x²) at most, the error passes `spread * x + rare * x²`.
+    """
+    if trials < 2:
+        return 1.0
+    spread, rare = math.sqrt(2 * variance / (trials - 1)), 7 * span / (3 * (trials - 1))
+    x = (math.sqrt(spread**2 + 4 * rare * error) - spread) / (2 * rare)
+    return 2 * math.exp(-(x**2))

@@ -1,0 +1,61 @@
+"""What a player may do with a hand.
+
+Actions are bits, and standing is none of them. A strategy's *wishes* for a hand are a set of
+bits, and the hand takes the highest wish that the rules allow. So "double, else hit" is
+DOUBLE | HIT.
+"""
+
+import numpy as np
+
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.shoe import ACE
+
+STAND, HIT, DOUBLE, SPLIT, SURRENDER = 0, 1, 2, 4, 8
+ACTION_NAMES = {
+    STAND: "stand",
+    HIT: "hit",
+    DOUBLE: "double",
+    SPLIT: "split",
+    SURRENDER: "surrender",
+}
+
+UNSPLIT, FROM_SPLIT, FROM_ACES = range(3)
+"""Where a hand came from."""
+
+_LEAST_TO_DOUBLE = {"hard_9_11": 9, "hard_10_11": 10}
+
+
+def origin_after_splitting(card: int) -> int:
+    return FROM_ACES if card == ACE else FROM_SPLIT
+
+
+def allowed_actions(rules: Rules, *, on_21: bool = False) -> Array:
+    """[origin, holding]: the actions open to a hand, while the seat has room for another.
+
+    At the table a hand of 21 stands. `on_21` leaves its actions open, for asking what they cost.
+    """
+    held = holdings()
+    is_two = may_double = held.size == 2
+    if least := _LEAST_TO_DOUBLE.get(rules.double_on):
+        may_double = is_two & ~held.is_soft & (held.total >= least) & (held.total <= 11)
+    split = SPLIT * (held.pair >= 0) * (rules.max_split_hands > 1)
+    allowed = np.empty((3, held.bust), np.uint8)
+    allowed[UNSPLIT] = (
+        HIT | DOUBLE * may_double | split | SURRENDER * is_two * (rules.surrender != "none")
+    )
+    allowed[FROM_SPLIT] = HIT | DOUBLE * may_double * rules.double_after_split | split
+    allowed[FROM_ACES] = HIT * rules.hit_split_aces | split * rules.resplit_aces
+    if not on_21:
+        allowed[:, held.total == 21] = STAND
+    return allowed
+
+
+def listed(actions: int) -> list[int]:
+    """Standing, and each action in a set."""
+    return [action for action in ACTION_NAMES if action & actions == action]
+
+
+def most_hands(rules: Rules, card: int) -> int:
+    """How many hands a pair of this card can become."""
+    return min(rules.max_split_hands, 2 if card == ACE and not rules.resplit_aces else 99)

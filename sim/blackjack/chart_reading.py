@@ -1,0 +1,194 @@
+"""Reads a chart that is written in a config, or saved from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from sim.blackjack.actions import SPLIT
+from sim.blackjack.chart import LINES, WISHES, Chart, Line, chart_from
+from sim.blackjack.shoe import NAMES, UPCARDS, read_card
+from sim.core.cards import plain
+from sim.engine import values
+from sim.engine.text import read_text
+from sim.errors import InputError, quote, under
+
+MOST_BYTES = 1 << 20
+
+_COLUMNS = tuple(NAMES[card] for card in UPCARDS)
+_CODES = {code.lower(): code for code in WISHES} | {
+    **{"hit": "H", "stand": "S", "split": "P", "sp": "P"},
+    **{"d": "Dh", "double": "Dh", "r": "Rh", "surrender": "Rh"},
+}
+_SECTIONS = {"hard": "hard", "soft": "soft", "pair": "pairs", "split": "pairs"}
+_USUAL = {
+    **dict.fromkeys((Line("hard", "4"), Line("soft", "12")), "H"),
+    **dict.fromkeys((Line("hard", "20"), Line("hard", "21"), Line("soft", "21")), "S"),
+}
+"""The rows that books leave out."""
+
+_CARD = r"(10|[2-9atjqk])"
+_LABEL = re.compile(
+    r"(?P<section>hard|soft|pairs?(?: of)?|[hsp])? ?(?P<hand>.+?)"
+    r" ?(?:(?P<up>\+|or more|and up|or higher)|(?P<down>-|or less|and under|or lower))?"
+)
+
+
+def read_code(value: object, line: Line) -> str:
+    code = _CODES.get(values.squash(values.text(value)))
+    if code is None:
+        fault = f"{quote(value)} is not a code" if values.text(value) else "the code is missing"
+        raise InputError(f"{fault}. Use one of: {', '.join(WISHES)}.")
+    if WISHES[code] & SPLIT and line.section != "pairs":
+        raise InputError(f"{code} splits, but {line} is not a pair. Use it in a pair's row.")
+    if line.hand == "21" and code != "S":
+        raise InputError("a hand of 21 always stands. Write S, or leave the row out.")
+    return code
+
+
+def read_lines(label: object, section: str = "") -> list[Line]:
+    """The rows that a label such as "hard 16", "A,7", "8-8", "5-8" or "17+" stands for."""
+    match = _LABEL.fullmatch(" ".join(plain(values.text(label)).lower().split()))
+    lines = _lines(match, section) if match else []
+    if not lines or not set(lines) <= set(LINES):
+        raise InputError(
+            f"{quote(label)} is not a row of a chart. Write it like hard 16, soft 18 or pair 8."
+        )
+    return lines
+
+
+def _lines(match: re.Match[str], section: str) -> list[Line]:
+    hand = match["hand"]
+    if match["section"]:
+        section = next(it for it in _SECTIONS.values() if it[0] == match["section"][0])
+    two_cards = re.fullmatch(f"{_CARD} ?[,/ -]? ?{_CARD}", hand)
+    cards = [read_card(it) for it in two_cards.groups()] if two_cards else []
+    if cards and cards[0] == cards[1]:
+        return [Line("pairs", cards[0])]
+    if section == "pairs":
+        one_card = re.fullmatch(f"({_CARD}|11|ace)'?s?", hand)
+        return [Line(section, read_card(one_card[1]))] if one_card else []
+    if "A" in cards:
+        section, hand = "soft", str(11 + sum(map(NAMES.index, cards)) + 1)
+    totals = re.fullmatch(r"(\d\d?)(?:\.0+)?(?: ?(?:-|to|\.\.) ?(\d\d?))?", hand, re.ASCII)
+    if not totals:
+        return []
+    section = section or "hard"
+    first = (12 if section == "soft" else 4) if match["down"] else int(totals[1])
+    last = 21 if match["up"] else int(totals[2] or totals[1])
+    return [Line(section, str(total)) for total in range(first, last + 1)]
+
+
+class _Rows:
+    def __init__(self) -> None:
+        self._rows: dict[Line, dict[str, str]] = {}
+
+    def add(self, lines: list[Line], cells: Mapping[str, object]) -> None:
+        for line in lines:
+            row = {}
+            for upcard in _COLUMNS:
+                with _naming(f"{line} against {upcard}"):
+                    row[upcard] = read_code(cells.get(upcard, ""), line)
+            if self._rows.setdefault(line, row) != row:
+                raise InputError(f"{line} has two rows that differ. Keep one.")
+
+    def chart(self) -> Chart:
+        rows = {line: dict.fromkeys(_COLUMNS, code) for line, code in _USUAL.items()} | self._rows
+        if missing := [str(line) for line in LINES if line not in rows]:
+            more = f" and {len(missing) - 3} more" * (len(missing) > 3)
+            raise InputError(
+                f"the chart has no row for {', '.join(missing[:3])}{more}. Add what is missing; "
+                "`sim blackjack chart --csv FILE` saves a whole chart."
+            )
+        return chart_from(rows)
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}", *error.at) from None
+
+
+def _section_named(text: str) -> str:
+    found = {section for word, section in _SECTIONS.items() if word in text.lower()}
+    return found.pop() if len(found) == 1 else ""
+
+
+def read_inline_chart(data: Mapping[object, object]) -> Chart:
+    """From {hard: {16: ROW}, soft: ..., pairs: ...}, or from {hard 16: ROW, ...}."""
+    rows = _Rows()
+    for key, entry in data.items():
+        section = _SECTIONS.get(values.squash(key).removesuffix("s"))
+        with under(str(key)):
+            if not section:
+                rows.add(read_lines(key), _inline_cells(entry))
+                continue
+            if not isinstance(entry, Mapping):
+                raise InputError("expected rows, as in {16: S S S S S H H Rh Rh Rh}.")
+            for label, row in entry.items():
+                with under(str(label)):
+                    rows.add(read_lines(label, section), _inline_cells(row))
+    return rows.chart()
+
+
+def _inline_cells(row: object) -> dict[str, object]:
+    if isinstance(row, Mapping):
+        cells = {read_card(upcard): code for upcard, code in row.items()}
+        if len(cells) < len(row):
+            raise InputError("an upcard appears twice. Keep one; all tens are 10.")
+        return cells
+    codes = values.items(row)
+    if len(codes) not in (1, len(_COLUMNS)):
+        raise InputError(
+            f"this row has {len(codes)} codes. Give ten, for upcards 2 to A, or one for them all."
+        )
+    return dict(zip(_COLUMNS, codes * len(_COLUMNS), strict=False))
+
+
+def read_chart_file(path: Path) -> Chart:
+    with _naming(str(path)):
+        text = read_text(path, MOST_BYTES)
+        records = next((it for it in _splittings(text) if any(_header(c) for _, c in it)), None)
+        if records is None:
+            raise InputError(
+                "no row heads the columns with the upcards 2 to 10 and A. Add one, and save as CSV."
+            )
+    rows, section = _Rows(), ""
+    columns: dict[str, int] = {}
+    for number, cells in records:
+        with _naming(f"{path}:{number}"):
+            header = _header(cells)
+            columns = header or columns
+            labels = [it for it in cells[: min(columns.values(), default=None)] if it]
+            codes = {upcard: cells[at] for upcard, at in columns.items() if at < len(cells)}
+            if header or sum(values.squash(it) in _CODES for it in codes.values()) < 3:
+                section = _section_named(" ".join(labels or cells)) or section  # a title or a note
+                continue
+            section = _section_named(" ".join(labels[:-1])) or section
+            rows.add(read_lines(labels[-1] if labels else "", section), codes)
+    with _naming(str(path)):
+        return rows.chart()
+
+
+def _splittings(text: str) -> Iterator[list[tuple[int, list[str]]]]:
+    """The file's rows with their line numbers, for each separator that it might use."""
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            yield [(reader.line_num, [plain(it).strip(" \t'") for it in row]) for row in reader]
+        except csv.Error:
+            continue
+
+
+def _header(cells: list[str]) -> dict[str, int]:
+    """Where each upcard's column is, if this row names them all."""
+    columns: dict[str, int] = {}
+    for place, cell in enumerate(cells):
+        name = cell.lower().removesuffix(".0")
+        if re.fullmatch(f"{_CARD}|11?|ace", name):
+            columns.setdefault(read_card(name), place)
+    return columns if len(columns) == len(NAMES) else {}

@@ -1,0 +1,1 @@
+"""Shuffles and plays rounds. These functions are compiled, and run as plain Python too."""

@@ -1,0 +1,64 @@
+"""Deals whole shoes, round after round."""
+
+from typing import Any
+
+from sim.blackjack.dealing.rounds import bucket_of, play_round
+from sim.blackjack.dealing.shuffling import shuffle, top_up
+from sim.blackjack.dealing.table import Counter, Table
+from sim.blackjack.holdings import Array
+
+
+def play_shoes(
+    table: Table,
+    counter: Counter,
+    pack: Array,
+    is_infinite: bool,
+    cut: int,
+    stream: Any,
+    rounds: int,
+    cards: Array,
+    running: Array,
+    hands: Array,
+    seen: Array,
+) -> None:
+    """Play whole shoes until `rounds` are done, counting them in seen[cluster, bucket, outcome].
+
+    A round starts while fewer than `cut` cards are dealt. `cards` starts as the pack, with room
+    after it for the longest round.
+    """
+    size = len(cards) if is_infinite else len(pack)
+    usual = min(size, cut + 3 * table.seats + 3)
+    played, running[0] = 0, counter.initial
+    for cluster in range(len(seen)):
+        while played * len(seen) < rounds * (cluster + 1):
+            start, ready, wanted = 0, 0, usual
+            while start < cut:
+                if wanted > ready:
+                    if ready < size:
+                        wanted = min(wanted, size)
+                        stream = top_up(cards, ready, wanted, pack, is_infinite, stream)
+                    else:
+                        wanted, stream = _add_discards(cards, start, ready, pack, stream)
+                    _count(counter, cards, running, ready, wanted)
+                    ready = wanted
+                end, outcome = play_round(table, counter, cards, running, start, hands)
+                if end > ready:
+                    wanted = end + 2
+                    continue
+                seen[cluster, bucket_of(counter, running[start], start), outcome] += 1
+                start, played = end, played + 1
+
+
+def _count(counter: Counter, cards: Array, running: Array, first: int, last: int) -> None:
+    count = running[first]
+    for place in range(first, last):
+        count += counter.tags[cards[place]]
+        running[place + 1] = count
+
+
+def _add_discards(cards: Array, start: int, end: int, pack: Array, stream: Any) -> tuple[int, Any]:
+    """The shoe has run out: go on with the earlier rounds' cards, or if need be a new pack."""
+    source = cards[:start] if end == len(pack) and start else pack
+    for place in range(len(source)):
+        cards[end + place] = source[place]
+    return end + len(source), shuffle(cards, end, end + len(source), end + len(source), stream)

@@ -1,0 +1,1 @@
+"""Exact expected values, for every hand and upcard at once, in NumPy."""

@@ -1,0 +1,122 @@
+"""The value of each action, for every holding against every upcard.
+
+Values are reckoned before any peek. The hole card can be thought of as dealt last, since that
+changes no chance, so the player draws from all unseen cards and the peek is one division at
+the end. A *payback* is what a stake of 1 returns: 2 for a win, 1 for a push, and 0 for a loss,
+a bust or a dealer blackjack.
+"""
+
+import numpy as np
+
+from sim.blackjack.actions import DOUBLE, HIT, STAND, SURRENDER, UNSPLIT, allowed_actions
+from sim.blackjack.exact.dealer_odds import (
+    DEALER_ENDINGS,
+    DealerOdds,
+    chance_of_draws,
+    chance_of_upcards,
+)
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.settling import BLACKJACK, BUST, SURRENDERED, winnings
+from sim.blackjack.shoe import ACE, NAMES, TEN, Shoe
+
+TIE = 1e-12
+"""Values this close are equal but for rounding, and the plainer action is taken."""
+
+
+class Analysis:
+    """Arrays are [holding, upcard]. `shoe` still has the player's cards and the upcard in it.
+
+    If `only` is given, values are right just for the holdings that contain those counts.
+    """
+
+    def __init__(self, rules: Rules, shoe: Shoe, only: Array | None = None) -> None:
+        held = holdings()
+        self.rules, self.shoe = rules, shoe
+        self._dealer = DealerOdds(shoe, rules.hit_soft_17)
+        self._draws = chance_of_draws(shoe, held.counts)
+        self.chance = chance_of_upcards(shoe, held.counts)
+        """Of being dealt the holding in one given order, and the upcard."""
+        self.dealer_blackjack = blackjack_chance(self._draws)
+
+        is_needed = (held.size >= 2) & self.chance.any(axis=1)
+        if only is not None:
+            is_needed &= (held.counts >= only).all(axis=1)
+        self._standing = np.zeros((held.bust + 1, len(NAMES)))
+        rows = np.flatnonzero(is_needed)
+        self._standing[rows] = self.payback(held.counts[rows], held.total[rows])
+
+    def payback(self, out: Array, totals: Array) -> Array:
+        """Of standing on each total, with each row of counts out of the shoe."""
+        endings = DEALER_ENDINGS[:-1]
+        paid = np.array(
+            [[1 + winnings(self.rules, it, end) for end in endings] for it in range(22)]
+        )
+        odds = self._dealer.given(out)[:, :, :-1]
+        payback: Array = np.einsum("hue,he->hu", odds, paid[totals].astype(float))
+        return payback
+
+    def cost_of_raising(self, dealer_blackjack: Array) -> Array:
+        """Of a bet added by doubling or splitting, which a dealer blackjack may spare."""
+        return 1 - dealer_blackjack * (not self.rules.blackjack_takes_all)
+
+    def values(self, wishes: Array | None = None) -> dict[int, Array]:
+        """The EV of each action but splitting. Later hits follow `wishes`, or else are the best."""
+        held = holdings()
+        playing_on, hitting = self._standing.copy(), np.zeros_like(self.chance)
+        for rows in reversed(held.by_size[2:]):
+            hitting[rows] = self._after_a_card(playing_on, rows)
+            hits = hitting[rows] > playing_on[rows] if wishes is None else wishes[rows] & HIT
+            playing_on[rows] = np.where(
+                hits & (held.total[rows, None] < 21), hitting[rows], playing_on[rows]
+            )
+        doubling, twos = np.zeros_like(hitting), held.by_size[2]
+        doubling[twos] = 2 * self._after_a_card(self._standing, twos)
+        return {
+            STAND: self._standing[:-1] - 1,
+            HIT: hitting - 1,
+            DOUBLE: doubling - 1 - self.cost_of_raising(self.dealer_blackjack),
+            SURRENDER: self.value_of_ending(SURRENDERED),
+        }
+
+    def value_of_ending(self, ending: int) -> Array:
+        """For a blackjack or a surrender, to which only a dealer blackjack matters."""
+        against, otherwise = (float(winnings(self.rules, ending, it)) for it in (BLACKJACK, BUST))
+        return otherwise + (against - otherwise) * self.dealer_blackjack
+
+    def best_wishes(self, values: dict[int, Array]) -> Array:
+        """Each action that beats all the lower ones in `values` that the rules allow."""
+        allowed = allowed_actions(self.rules)[UNSPLIT, :, None]
+        wishes, best = np.zeros(self.chance.shape, np.uint8), values[STAND]
+        for action in sorted(values)[1:]:
+            is_better = (allowed & action > 0) & (values[action] > best + TIE)
+            wishes[is_better] |= action
+            best = np.where(is_better, values[action], best)
+        return wishes
+
+    def _after_a_card(self, paybacks: Array, rows: slice) -> Array:
+        mean: Array = np.einsum("hcu,hcu->hu", self._draws[rows], paybacks[holdings().after[rows]])
+        return mean
+
+
+def blackjack_chance(draws: Array) -> Array:
+    """[row, upcard], from `chance_of_draws`."""
+    chance = np.zeros((len(draws), len(NAMES)))
+    chance[:, ACE], chance[:, TEN] = draws[:, TEN, ACE], draws[:, ACE, TEN]
+    return chance
+
+
+def add_hits(orders: Array, hits: Array) -> None:
+    """Carry `orders` of reaching each two-card holding on to the holdings that hits lead to.
+
+    Both are [holding, upcard, ...]. The last row of `orders` is for a bust, and means nothing.
+    """
+    held = holdings()
+    for rows in held.by_size[2:]:
+        moving = orders[rows] * hits[rows]
+        some = np.flatnonzero(moving.reshape(len(moving), -1).any(axis=1))
+        if not len(some):
+            return
+        moving = moving[some]
+        for after in held.after[rows][some].T:
+            orders[after] += moving

@@ -1,0 +1,84 @@
+"""The exact value of splitting a pair, with resplits.
+
+A split hand's play depends on its own cards alone, so the cards that the other hands hit can be
+left in the shoe: on average they change nothing. What does matter is whether the other hands'
+second cards were pair cards, since that decided how many hands there are. "Not a pair card" is
+"any card" less "a pair card", and "any card" can be left in the shoe too. So the value is a sum
+of one hand's values from shoes short of 0, 1, 2... more pair cards, with whole coefficients.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from sim.blackjack.actions import DOUBLE, HIT, allowed_actions, origin_after_splitting
+from sim.blackjack.exact.analysis import Analysis, add_hits, blackjack_chance
+from sim.blackjack.exact.dealer_odds import chance_of_draws, chance_of_upcards
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.shoe import NAMES
+
+
+def _second_cards(most: int, pairs: int = 0, others: int = 0) -> Iterator[tuple[int, int]]:
+    """For each way that resplitting can end, the pair cards and the other cards drawn by then."""
+    if pairs + 2 in (most, others):
+        yield pairs, others
+    else:
+        yield from _second_cards(most, pairs + 1, others)
+        yield from _second_cards(most, pairs, others + 1)
+
+
+@cache
+def _coefficients(most: int) -> Array:
+    """[more pair cards out, kind]: kind 0 is a hand that drew another card, 1 a pair card."""
+    coefficients = np.zeros((2 * most - 3, 2))
+    for (pairs, others), ways in Counter(_second_cards(most)).items():
+        # The hands whose second card is known not to pair, and those that take whatever comes.
+        for hands, rest, kinds in (
+            (others, others - 1, (1, 0)),
+            (pairs + 2 - others, others, (1, 1)),
+        ):
+            for swapped in range(rest + 1 if hands else 0):
+                times = ways * hands * math.comb(rest, swapped) * (-1) ** swapped
+                coefficients[pairs + swapped] += times * np.array(kinds)
+    return coefficients
+
+
+def split_value(analysis: Analysis, wishes: Array, card: int, most: int) -> Array:
+    """[upcard]: the EV of splitting to at most `most` hands, each then played by `wishes`."""
+    held, shoe = holdings(), analysis.shoe
+    actions = wishes & allowed_actions(analysis.rules)[origin_after_splitting(card), :, None]
+    starts, one = held.after[held.of([card])], np.eye(len(NAMES), dtype=np.int64)[card]
+    doubles = (actions[starts] & DOUBLE > 0)[:, :, None]
+    kinds = np.stack([1 - one, one], axis=1)[:, None, :]
+
+    # [holding, upcard, kind]: the orders of cards that end on the holding, times their stake.
+    stakes = np.zeros((held.bust + 1, len(NAMES), 2))
+    stakes[starts] = kinds * ~doubles
+    hits = (actions & HIT > 0)[:, :, None]
+    add_hits(stakes, hits)
+    stakes[:-1] *= ~hits
+    for after in held.after[starts].T:
+        stakes[after] += 2 * kinds * doubles
+    ends = np.flatnonzero(stakes[:-1].any(axis=(1, 2)))
+
+    value = np.zeros(len(NAMES))
+    for more, coefficients in enumerate(_coefficients(most)):
+        out = held.counts[ends] + (more + 1) * one
+        chance = chance_of_upcards(shoe, out)
+        can = chance.any(axis=1)
+        payback = analysis.payback(out[can], held.total[ends[can]])
+        value += (stakes[ends[can]] @ coefficients * chance[can] * payback).sum(axis=0)
+
+        out = held.counts[starts] + (more + 1) * one
+        cost = analysis.cost_of_raising(blackjack_chance(chance_of_draws(shoe, out)))
+        staked = (kinds * (1 + doubles)) @ coefficients
+        value -= (staked * chance_of_upcards(shoe, out) * cost).sum(axis=0)
+
+    pair = held.pairs[card]
+    dealt = analysis.chance[pair]
+    original_bet = 1 - analysis.cost_of_raising(analysis.dealer_blackjack[pair])
+    given_the_pair: Array = value / np.where(dealt > 0, dealt, 1) - original_bet
+    return given_the_pair

@@ -1,0 +1,153 @@
+"""The best strategies for a set of rules, and what any strategy is worth from a fresh shoe."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.blackjack.actions import (
+    DOUBLE,
+    HIT,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+    allowed_actions,
+    most_hands,
+    origin_after_splitting,
+)
+from sim.blackjack.chart import (
+    TOTAL_LINES,
+    Chart,
+    Line,
+    chart_from,
+    codes_of,
+    line_of_holdings,
+    spread,
+)
+from sim.blackjack.exact.analysis import TIE, Analysis, add_hits
+from sim.blackjack.exact.splits import split_value
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.settling import BLACKJACK, BUST, insurance_winnings
+from sim.blackjack.shoe import ACE, NAMES, Shoe
+
+_MOST_PASSES = 12
+"""A chart settles in three or four. This only stops two equally good ones taking turns."""
+
+
+class Solution(NamedTuple):
+    wishes: Array
+    ev: float
+    chart: Chart | None = None
+
+
+@lru_cache(maxsize=64)
+def optimal(rules: Rules) -> Solution:
+    """The best action for the exact cards held, used after a split too."""
+    analysis = Analysis(rules, Shoe.of(rules))
+    values = analysis.values()
+    values[SPLIT] = _split_values(analysis, analysis.best_wishes(values))
+    wishes = analysis.best_wishes(values)
+    return Solution(wishes, _ev(analysis, wishes, values))
+
+
+@lru_cache(maxsize=64)
+def basic(rules: Rules) -> Solution:
+    """The best chart by totals.
+
+    A cell's best code depends on how later cells play, and on which holdings earlier cells
+    send to it. So the chart is improved, from the optimal strategy on, until it holds still.
+    """
+    analysis, pairs = Analysis(rules, Shoe.of(rules)), holdings().pairs
+    values = analysis.values()
+    wishes = analysis.best_wishes(values)
+    values[SPLIT] = _split_values(analysis, wishes)
+    for _ in range(_MOST_PASSES):
+        by_pair = analysis.best_wishes(values)[pairs]
+        by_pair = np.where(by_pair & SPLIT, by_pair & (SPLIT | SURRENDER), by_pair)
+        by_total = _best_by_total(analysis, wishes, by_pair, values)
+        before, wishes = wishes, spread(by_total, by_pair, rules)
+        if (wishes == before).all():
+            break
+        values = analysis.values(wishes) | {SPLIT: _split_values(analysis, wishes)}
+    rows = dict(zip(TOTAL_LINES, map(codes_of, by_total), strict=True))
+    rows |= {Line("pairs", name): codes_of(it) for name, it in zip(NAMES, by_pair, strict=True)}
+    return Solution(wishes, _ev(analysis, wishes, values), chart_from(rows))
+
+
+def ev_of(rules: Rules, wishes: Array) -> float:
+    analysis = Analysis(rules, Shoe.of(rules))
+    return _ev(analysis, wishes, analysis.values(wishes) | {SPLIT: _split_values(analysis, wishes)})
+
+
+def insurance_ev(rules: Rules) -> float:
+    """What insuring every hand adds to a round."""
+    shoe = Shoe.of(rules)
+    rest = shoe.without(ACE)
+    blackjack = rest.counts[-1] / rest.size
+    paid = blackjack * insurance_winnings(BLACKJACK) + (1 - blackjack) * insurance_winnings(BUST)
+    return shoe.counts[ACE] / shoe.size * paid
+
+
+def _split_values(analysis: Analysis, wishes: Array) -> Array:
+    values = np.zeros_like(analysis.chance)
+    for card, pair in enumerate(holdings().pairs):
+        if (most := most_hands(analysis.rules, card)) > 1:
+            values[pair] = split_value(analysis, wishes, card, most)
+    return values
+
+
+def _orders_dealt() -> Array:
+    """[holding, 1]: the orders in which it comes as the first two cards."""
+    held = holdings()
+    return np.where(held.pair >= 0, 1.0, 2.0 * (held.size == 2))[:, None]
+
+
+def _ev(analysis: Analysis, wishes: Array, values: dict[int, Array]) -> float:
+    actions = wishes & allowed_actions(analysis.rules)[UNSPLIT, :, None]
+    value = values[STAND]
+    for action in (HIT, DOUBLE, SPLIT, SURRENDER):
+        value = np.where(actions & action, values[action], value)
+    value = np.where(holdings().is_blackjack[:, None], analysis.value_of_ending(BLACKJACK), value)
+    return float((_orders_dealt() * analysis.chance * value).sum())
+
+
+def _best_by_total(
+    analysis: Analysis, wishes: Array, by_pair: Array, values: dict[int, Array]
+) -> Array:
+    """[line, upcard]: the best wishes, weighing each holding by how often play brings it up."""
+    held, allowed = holdings(), allowed_actions(analysis.rules)[:, :, None]
+    shape = (len(allowed), *wishes.shape)
+    starts = np.zeros(shape)  # [origin, holding, upcard]
+    starts[UNSPLIT] = _orders_dealt()
+    for card, count in enumerate(analysis.shoe.counts):
+        # Close enough for a weight: a split makes two hands, each as likely as the pair.
+        splits = by_pair[card] == SPLIT
+        second_cards = held.after[held.of([card])]
+        starts[origin_after_splitting(card), second_cards] += (
+            2 * count / analysis.shoe.size * splits
+        )
+
+    orders = np.zeros((held.bust + 1, len(NAMES)))
+    orders[:-1] = (starts * (wishes & allowed == HIT)).sum(axis=0)
+    add_hits(orders, (wishes & allowed[UNSPLIT] & HIT > 0) | (held.size == 2)[:, None])
+    # Pairs have their own rows. A trace of weight still settles hard 4 and soft 12.
+    starts[:, held.pairs] *= 1e-6
+
+    def gain(action: int, over: Array) -> Array:
+        weight = (starts * (allowed & action > 0)).sum(axis=0)
+        if action == HIT:
+            weight += (orders[:-1] + 1e-9) * ((held.size > 2) & (held.total < 21))[:, None]
+        gains = np.zeros((len(TOTAL_LINES), len(NAMES)))
+        np.add.at(
+            gains, line_of_holdings(), weight * analysis.chance * (values[action] - over - TIE)
+        )
+        return gains
+
+    # Hit or stand is weighed over two-card hands too, as if nothing else were allowed.
+    hits = gain(HIT, values[STAND]) > 0
+    plain = np.where(hits[line_of_holdings()], values[HIT], values[STAND])
+    gains = np.stack([np.zeros(hits.shape), gain(DOUBLE, plain), gain(SURRENDER, plain)])
+    best: Array = HIT * hits | np.array([STAND, DOUBLE, SURRENDER])[gains.argmax(axis=0)]
+    return best

@@ -1,0 +1,85 @@
+"""Turns a scenario's strategy and counting system into what the simulator looks up."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sim.blackjack.actions import SPLIT
+from sim.blackjack.chart import TOTAL_LINES, WISHES, line_of_holdings, wishes_of, with_fallback
+from sim.blackjack.chart_reading import read_lines
+from sim.blackjack.dealing.table import Counter, Table, no_counter, table_for
+from sim.blackjack.exact.strategies import basic, optimal
+from sim.blackjack.game.counting import IndexPlay
+from sim.blackjack.game.scenario import GameScenario
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.shoe import NAMES, Shoe
+
+_USUAL_REACH = 10
+_CARDS_AN_ESTIMATE = {"exact": 1, "quarter": 13, "half": 26, "whole": 52}
+
+
+def base_wishes(scenario: GameScenario) -> Array:
+    if isinstance(scenario.strategy, dict):
+        return wishes_of(scenario.strategy, scenario.rules)
+    return (basic if scenario.strategy == "basic" else optimal)(scenario.rules).wishes
+
+
+def counts_kept(scenario: GameScenario) -> range:
+    """The counts that are told apart. Those beyond the ends play as the ends do."""
+    if not scenario.count:
+        return range(1)
+    marks = [*scenario.bets, scenario.insurance]
+    marks += [it for play in scenario.index_plays for it in (play.at_least, play.below)]
+    if scenario.true_count == "running":
+        start = max(-200, min(200, math.floor(scenario.first_count)))
+        marks += [start - _USUAL_REACH + 1, start + _USUAL_REACH]
+    counts = [it for it in marks if isinstance(it, int)]
+    return range(min(-_USUAL_REACH, min(counts) - 1), max(_USUAL_REACH, *counts) + 1)
+
+
+def playbook(scenario: GameScenario) -> tuple[Table, Counter]:
+    rules, wishes, counts = scenario.rules, base_wishes(scenario), counts_kept(scenario)
+    in_force = [tuple(it for it in scenario.index_plays if it.applies_at(n)) for n in counts]
+    distinct = list(dict.fromkeys(in_force))
+    table = table_for(rules, [_deviated(wishes, it, rules) for it in distinct], scenario.seats)
+    if not scenario.count:
+        return table, no_counter(insures=scenario.insurance == "always")
+
+    # Tags are doubled, so that halves are whole.
+    size, step = Shoe.of(rules).size, _CARDS_AN_ESTIMATE[scenario.deck_estimate]
+    estimates = np.maximum(1, (size - np.arange(size) + step // 2) // step) * step
+    insurance = scenario.insurance
+    return table, Counter(
+        np.array([2 * tag for tag in scenario.tags], np.int32),
+        round(2 * scenario.first_count),
+        2.0 * (np.array([52]) if scenario.true_count == "running" else estimates),
+        0.5 * (scenario.true_count == "nearest"),
+        scenario.true_count == "truncate",
+        counts.start,
+        np.array([distinct.index(it) for it in in_force], np.uint16),
+        np.array(
+            [
+                n >= insurance if isinstance(insurance, int) else insurance == "always"
+                for n in counts
+            ]
+        ),
+        bool(scenario.index_plays),
+    )
+
+
+def _deviated(wishes: Array, plays: Sequence[IndexPlay], rules: Rules) -> Array:
+    """Plays for pairs come last, since a split falls back on the play for the pair's total."""
+    held, wishes = holdings(), wishes.copy()
+    for play in sorted(plays, key=lambda play: play.hand.startswith("pair")):
+        line, wish = read_lines(play.hand)[0], np.uint8(WISHES[play.play])
+        column = wishes[:, NAMES.index(play.upcard)]
+        if line.section == "pairs":
+            pair = held.pairs[NAMES.index(line.hand)]
+            column[pair] = with_fallback(wish, column[pair], rules)
+        else:
+            rows = line_of_holdings() == TOTAL_LINES.index(line)
+            splits = with_fallback(column[rows] & ~np.uint8(SPLIT - 1), wish, rules)
+            column[rows] = np.where(column[rows] & SPLIT, splits, wish)
+    return wishes

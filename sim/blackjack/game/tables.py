@@ -1,0 +1,179 @@
+"""The tables of a `blackjack` run."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from sim.blackjack.chart import chart_rows, two_card_rows
+from sim.blackjack.dealing.table import chips_a_bet, chips_won
+from sim.blackjack.exact.strategies import basic, optimal
+from sim.blackjack.game.counting import CENTS
+from sim.blackjack.game.playbook import counts_kept
+from sim.blackjack.game.sampling import BET, ONE, PLAYED, ROUNDS, WON, WON_SQUARED, bets_in_cents
+from sim.blackjack.game.scenario import GameScenario
+from sim.engine import figures
+from sim.engine.figures import Clusters, Figure, Moments, Row, Tables, transformed
+from sim.engine.tally import Tally
+
+SCORE_SCALE = 1e6
+"""SCORE is the win in 100 rounds with 10,000 units, bet at the scale that grows them fastest."""
+
+
+def tables(scenario: GameScenario, tally: Tally) -> Tables:
+    if tally.exact:
+        per_unit, bet = tally.counts["ev"][0], bets_in_cents(scenario)[0] / CENTS
+        ev = figures.exact_value(per_unit * bet, percent=_is_one_unit(scenario))
+        answers: Tables = {"summary": [{"ev": ev, "ev_per_unit": figures.exact_value(per_unit)}]}
+        return answers | {"chart": _chart(scenario)}
+
+    run = _Run(scenario, tally)
+    answers = {"summary": [run.means()]}
+    if scenario.method != "both":  # which holds only what has an exact answer
+        answers["summary"][0] |= run.spread_and_risk()
+        answers["results"] = run.results()
+        if scenario.count:
+            answers["true_counts"] = run.true_counts()
+    return answers | {"chart": _chart(scenario)}
+
+
+def _is_one_unit(scenario: GameScenario) -> bool:
+    return set(scenario.bets.values()) == {1}
+
+
+def _chart(scenario: GameScenario) -> list[Row]:
+    if scenario.strategy == "optimal":
+        return two_card_rows(optimal(scenario.rules).wishes)
+    chart = (
+        scenario.strategy if isinstance(scenario.strategy, dict) else basic(scenario.rules).chart
+    )
+    assert chart
+    return chart_rows(chart)
+
+
+def _number(figure: Figure) -> Figure:
+    return replace(figure, percent=False)
+
+
+class _Run:
+    def __init__(self, scenario: GameScenario, tally: Tally) -> None:
+        self._scenario, self._counts, self._rounds = scenario, tally.counts, tally.trials
+        self._products = tally.counts["products"]
+        self._chips, self._chips_a_bet = chips_won(scenario.rules), chips_a_bet(scenario.rules)
+        self._cents = bets_in_cents(scenario)
+        rules = scenario.rules
+        # The most that a bet of one can win or lose: every hand doubled, and insured.
+        self._most = max(2 * rules.max_split_hands, rules.blackjack_pays) + 0.5
+        self._most_units = self._most * max(self._cents) / CENTS
+
+    def _ratio(self, top: int, bottom: int) -> Clusters:
+        it = self._products
+        sums = it[ONE, top], it[ONE, bottom], it[top, top], it[top, bottom], it[bottom, bottom]
+        return Clusters(it[ONE, ONE], *sums)
+
+    def means(self) -> Row:
+        most, chips = self._most, self._chips_a_bet
+        per_unit: Figure | None = None
+        if not self._scenario.penetration:  # rounds are independent, which gives a sharper error
+            moments = Moments.of(self._chips, self._counts["outcomes"][0], chips)
+            per_unit = figures.estimated_mean(moments, -most, most)
+            ev = per_unit.rescaled(Fraction(self._cents[0], CENTS), Fraction(0))
+        else:
+            bounds = -self._most_units, self._most_units
+            ev = figures.clustered_mean(
+                self._ratio(WON, ROUNDS), self._rounds, chips * CENTS, *bounds
+            )
+            if (sums := self._ratio(WON, BET)).bottom:
+                per_unit = figures.clustered_mean(sums, self._rounds, chips, -most, most)
+        return {"ev": replace(ev, percent=_is_one_unit(self._scenario)), "ev_per_unit": per_unit}
+
+    def _of_mean_and_variance(
+        self, value: float, by_mean: float, by_variance: float, least: float, most: float
+    ) -> Figure:
+        """A function of a round's mean and variance, given its slopes: the delta method."""
+        unit, it = self._chips_a_bet * CENTS, self._products
+        mean, square = (
+            Fraction(it[ONE, WON], self._rounds),
+            Fraction(it[ONE, WON_SQUARED], self._rounds),
+        )
+        on_square = Fraction(by_variance) / unit**2
+        on_mean = Fraction(by_mean) / unit - 2 * mean * on_square
+        slopes = {
+            WON: on_mean,
+            WON_SQUARED: on_square,
+            ROUNDS: -on_mean * mean - on_square * square,
+        }
+        scatter = sum(slopes[a] * slopes[b] * it[a, b] for a in slopes for b in slopes)
+        variance = float(scatter / self._rounds**2)
+        return figures.clustered(value, variance, it[ONE, ONE], self._rounds, least, most)
+
+    def spread_and_risk(self) -> Row:
+        scenario, unit, rounds = self._scenario, self._chips_a_bet * CENTS, self._rounds
+        moments = Moments(rounds, *self._products[ONE, [WON, WON_SQUARED]], unit)
+        mean, variance = moments.total / (rounds * unit), moments.variance
+        sd = math.sqrt(variance)
+        figure = self._of_mean_and_variance(sd, 0, 0.5 / (sd or 1), 0, self._most_units)
+        row: Row = {"sd": _number(figure)}
+        if scenario.count:
+            bounds = min(self._cents) / CENTS, max(self._cents) / CENTS
+            bet = figures.clustered_mean(self._ratio(BET, ROUNDS), rounds, CENTS, *bounds)
+            row |= {"average_bet": _number(bet)}
+            if not min(self._cents):
+                row |= {"played": figures.clustered_chance(self._ratio(PLAYED, ROUNDS))}
+        names = ["n0", "score", *["risk_of_ruin"] * bool(scenario.bankroll), "bankroll_needed"]
+        row |= dict.fromkeys(names)
+        if variance and self._products[ONE, ONE] > 1:
+            row |= self._risk(mean, variance)
+        return row
+
+    def _risk(self, mean: float, variance: float) -> Row:
+        """Each is left out where the run cannot bound it, or where it needs a winning game."""
+        scenario, sd, huge = self._scenario, math.sqrt(variance), 1e9
+        sharpe = self._of_mean_and_variance(mean / sd, 1 / sd, -mean / (2 * sd**3), -huge, huge)
+        drift = self._of_mean_and_variance(
+            mean / variance, 1 / variance, -mean / variance**2, -huge, huge
+        )
+        row: Row = {}
+
+        def add(name: str, figure: Figure, function: Callable[[float], float]) -> None:
+            row[name] = transformed(figure, function, percent=name == "risk_of_ruin")
+
+        if sharpe.low > 0 or sharpe.high < 0:
+            add("n0", sharpe, lambda it: it**-2)
+        if sharpe.value > 0:
+            add("score", sharpe, lambda it: SCORE_SCALE * max(it, 0) ** 2)
+        if bankroll := scenario.bankroll:
+            add("risk_of_ruin", drift, lambda it: math.exp(-2 * max(it, 0) * bankroll))
+        if drift.low > 0:
+            add("bankroll_needed", drift, lambda it: -math.log(scenario.risk) / (2 * it))
+        return row
+
+    def results(self) -> list[Row]:
+        """Of the rounds that were bet on, in initial bets."""
+        return [
+            {"result": chips / self._chips_a_bet, "probability": figures.clustered_chance(sums)}
+            for chips, sums in zip(
+                sorted(set(self._chips)), _each(self._counts["results"]), strict=True
+            )
+            if sums.top
+        ]
+
+    def true_counts(self) -> list[Row]:
+        columns = (_each(self._counts[name]) for name in ("counts", "won_by_count"))
+        bounds = -self._most, self._most
+        return [
+            {
+                "true_count": count,
+                "bet": cents // CENTS if cents % CENTS == 0 else cents / CENTS,
+                "frequency": figures.clustered_chance(met),
+                "ev": figures.clustered_mean(won, won.bottom, self._chips_a_bet, *bounds),
+            }
+            for count, cents, met, won in zip(
+                counts_kept(self._scenario), self._cents, *columns, strict=True
+            )
+            if met.top
+        ]
+
+
+def _each(sums: Sequence[Sequence[int]]) -> list[Clusters]:
+    return [Clusters(*map(int, it)) for it in sums]

@@ -1,0 +1,1 @@
+"""The `blackjack-hand` kind: the odds of one hand against one upcard."""

@@ -1,0 +1,70 @@
+"""The keys of a `blackjack-hand` scenario."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from sim.blackjack.actions import SPLIT
+from sim.blackjack.hand.spot import Spot, points_for_a_round
+from sim.blackjack.holdings import holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.shoe import NAMES, CardValues, Shoe, read_card
+from sim.engine.scenario import Scenario, read_by
+from sim.errors import InputError, notice, under
+
+
+class HandScenario(Scenario):
+    rules: Rules = Field(default_factory=Rules)
+    player: CardValues
+    upcard: Annotated[str, read_by(read_card)]
+    removed: CardValues = ()
+
+    @property
+    def spot(self) -> Spot:
+        unseen = Shoe.of(self.rules, (*self.player, self.upcard, *self.removed))
+        cards = tuple(map(NAMES.index, self.player))
+        return Spot(self.rules, cards, NAMES.index(self.upcard), unseen)
+
+    @property
+    def actions(self) -> list[int]:
+        spot = self.spot
+        actions = spot.actions(on_21=True)
+        return [it for it in actions if it != SPLIT or not spot.can_run_out(spot.most_hands)]
+
+    @model_validator(mode="after")
+    def _check_cards(self) -> Self:
+        if len(self.player) < 2:
+            raise InputError("a hand has two cards or more. List them all, as in 10 6.", "player")
+        if holdings().of(map(NAMES.index, self.player)) == holdings().bust:
+            total = sum(NAMES.index(card) + 1 for card in self.player)
+            raise InputError(
+                f"this hand is already bust, with {total}. Give one of 21 or less.", "player"
+            )
+        out: tuple[str, ...] = ()
+        for key in ("player", "upcard", "removed"):
+            out += (self.upcard,) if key == "upcard" else getattr(self, key)
+            with under(key):
+                Shoe.of(self.rules, out)
+        self._check_unseen(self.spot)
+        return self
+
+    def _check_unseen(self, spot: Spot) -> None:
+        if spot.unseen.is_infinite and self.removed:
+            notice("Removing cards does not change an infinite shoe.")
+        if spot.can_run_out(1):
+            raise InputError(
+                "the shoe could run out: with the hand and the upcard, the cards left must total "
+                f"{points_for_a_round(1)} or more, with aces as 1. Remove fewer.",
+                "removed",
+            )
+        if self.rules.peek and spot.dealer_blackjack == 1:
+            raise InputError(
+                "every card left gives the dealer blackjack, so the hand is never played. "
+                "Remove fewer.",
+                "removed",
+            )
+        if self.actions != spot.actions(on_21=True):
+            notice(
+                "Splitting is left out, because the shoe could run out. "
+                "Remove fewer cards, or lower rules.max_split_hands."
+            )

@@ -1,0 +1,119 @@
+"""One decision at the table, and the exact value of each action in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.blackjack.actions import (
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+    allowed_actions,
+    listed,
+    most_hands,
+)
+from sim.blackjack.exact.analysis import TIE, Analysis
+from sim.blackjack.exact.splits import split_value
+from sim.blackjack.holdings import Array, holdings
+from sim.blackjack.rules import Rules
+from sim.blackjack.settling import BLACKJACK
+from sim.blackjack.shoe import ACE, NAMES, TEN, Shoe
+
+_MOST_POINTS_A_HAND = 30
+_MOST_POINTS_DEALER_HITS = 16
+
+
+class Spot(NamedTuple):
+    rules: Rules
+    cards: tuple[int, ...]
+    upcard: int
+    unseen: Shoe
+    """With the hole card in it."""
+    origin: int = UNSPLIT
+    other_hands: int = 0
+    """How many more hands the seat has, from splitting."""
+
+    @property
+    def holding(self) -> int:
+        return holdings().of(self.cards)
+
+    @property
+    def most_hands(self) -> int:
+        """How many hands this one could be split into."""
+        card = self.cards[0]
+        return min(most_hands(self.rules, card) - self.other_hands, 2 + self.pair_cards_left)
+
+    @property
+    def pair_cards_left(self) -> int:
+        return 99 if self.unseen.is_infinite else self.unseen.counts[self.cards[0]]
+
+    @property
+    def dealer_blackjack(self) -> float:
+        """Its chance before any peek."""
+        partner = {ACE: TEN, TEN: ACE}.get(self.upcard)
+        return 0.0 if partner is None else self.unseen.counts[partner] / self.unseen.size
+
+    def actions(self, *, on_21: bool = False) -> list[int]:
+        allowed = int(allowed_actions(self.rules, on_21=on_21)[self.origin, self.holding])
+        return listed(allowed if self.most_hands > 1 else allowed & ~SPLIT)
+
+    def can_run_out(self, hands: int) -> bool:
+        """Whether playing on as so many hands could need more cards than are unseen."""
+        points = self.unseen.points + sum(card + 1 for card in (*self.cards, self.upcard))
+        return not self.unseen.is_infinite and points < points_for_a_round(hands)
+
+
+def points_for_a_round(hands: int) -> int:
+    """Cards that total this, with aces as 1, are enough for so many hands and the dealer.
+
+    The dealer draws only while one hand is live, so that one has 21 at most.
+    """
+    return _MOST_POINTS_A_HAND * (hands - 1) + 21 + _MOST_POINTS_DEALER_HITS + 1
+
+
+class Odds(NamedTuple):
+    before_peek: dict[int, float]
+    """Each action's EV, with the loss to a dealer blackjack in it."""
+    shown: dict[int, float]
+    """The same, but given no dealer blackjack if the dealer peeks."""
+    wishes: Array
+    """The best play of the holdings that can follow."""
+
+    @property
+    def best(self) -> int:
+        return best_of(self.before_peek)
+
+
+def best_of(values: dict[int, float]) -> int:
+    return next(action for action, ev in values.items() if ev >= max(values.values()) - TIE)
+
+
+def odds_of(spot: Spot, actions: list[int]) -> Odds:
+    rules, held, place = spot.rules, holdings(), (spot.holding, spot.upcard)
+    counts = held.counts[spot.holding]
+    shoe = spot.unseen
+    if not shoe.is_infinite:
+        showing = counts + (np.arange(len(NAMES)) == spot.upcard)
+        shoe = Shoe(tuple((showing + shoe.counts).tolist()), False)
+    analysis = Analysis(rules, shoe, only=counts // 2 if SPLIT in actions else counts)
+    values = analysis.values()
+    wishes = analysis.best_wishes(values)
+    if spot.origin == UNSPLIT and held.is_blackjack[spot.holding]:
+        values[STAND] = analysis.value_of_ending(BLACKJACK)
+
+    evs = {action: float(values[action][place]) for action in actions if action != SPLIT}
+    if SPLIT in actions:
+        splitting = split_value(analysis, wishes, spot.cards[0], spot.most_hands)
+        evs = dict(sorted((evs | {SPLIT: float(splitting[spot.upcard])}).items()))
+    if not rules.peek:
+        return Odds(evs, evs, wishes)
+
+    # What a dealer blackjack costs is known before the player acts, and the peek rules it out.
+    blackjack = spot.dealer_blackjack
+    shown = {action: (ev + blackjack) / (1 - blackjack) for action, ev in evs.items()}
+    if spot.origin == UNSPLIT and held.is_blackjack[spot.holding]:
+        shown[STAND] = rules.blackjack_pays
+    if SURRENDER in shown:
+        shown[SURRENDER] = -0.5
+    return Odds(evs, shown, wishes)
