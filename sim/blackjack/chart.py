@@ -61,7 +61,7 @@ def line_of_holdings() -> Array:
     """Each holding's place in TOTAL_LINES. Those of under two cards are never looked up."""
     held = holdings()
     first_soft = TOTAL_LINES.index(Line("soft", "12"))
-    return np.where(held.is_soft, first_soft + held.total - 12, held.total - 4).clip(0)
+    return np.where(held.is_soft, first_soft + held.total - 12, (held.total - 4).clip(0))
 
 
 def spread(totals: Array, pairs: Array, rules: Rules) -> Array:

@@ -19,8 +19,11 @@ MOST_BYTES = 1 << 20
 
 _COLUMNS = tuple(NAMES[card] for card in UPCARDS)
 _CODES = {code.lower(): code for code in WISHES} | {
-    **{"hit": "H", "stand": "S", "split": "P", "sp": "P"},
-    **{"d": "Dh", "double": "Dh", "r": "Rh", "surrender": "Rh"},
+    "hit": "H",
+    "stand": "S",
+    **dict.fromkeys(("split", "sp"), "P"),
+    **dict.fromkeys(("double", "d"), "Dh"),
+    **dict.fromkeys(("surrender", "r"), "Rh"),
 }
 _SECTIONS = {"hard": "hard", "soft": "soft", "pair": "pairs", "split": "pairs"}
 _USUAL = {
@@ -100,7 +103,7 @@ class _Rows:
             more = f" and {len(missing) - 3} more" * (len(missing) > 3)
             raise InputError(
                 f"the chart has no row for {', '.join(missing[:3])}{more}. Add what is missing; "
-                "`sim blackjack chart --csv FILE` saves a whole chart."
+                "`sim blackjack chart` saves a whole chart to start from."
             )
         return chart_from(rows)
 

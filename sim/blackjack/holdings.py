@@ -1,5 +1,6 @@
 """Every set of cards that a player can hold without busting, numbered from the fewest cards up."""
 
+import itertools
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
@@ -44,7 +45,8 @@ class Holdings(NamedTuple):
     @property
     def pairs(self) -> Array:
         """The holding that is a pair of each card."""
-        return self.after[self.after[EMPTY]].diagonal()
+        pairs: Array = self.after[self.after[EMPTY]].diagonal()
+        return pairs
 
     @property
     def is_blackjack(self) -> Array:
@@ -79,5 +81,5 @@ def holdings() -> Holdings:
         np.array([is_soft(*hand) for hand in hands]),
         np.where((size == 2) & (counts.max(axis=1) == 2), counts.argmax(axis=1), -1),
         after,
-        [slice(*ends) for ends in zip(starts, starts[1:], strict=False)],
+        [slice(*ends) for ends in itertools.pairwise(starts)],
     )

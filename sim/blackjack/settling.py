@@ -36,6 +36,11 @@ def insurance_winnings(dealers: int) -> Fraction | int:
     return 1 if dealers == BLACKJACK else -_HALF
 
 
+def insurance_ev(blackjack: float) -> float:
+    """Given the chance of a dealer blackjack."""
+    return blackjack * insurance_winnings(BLACKJACK) + (1 - blackjack) * insurance_winnings(BUST)
+
+
 def endings_of_holdings(*, after_split: bool) -> Array:
     """The ending of each holding that stands, and last of a bust."""
     held = holdings()

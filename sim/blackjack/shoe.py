@@ -1,7 +1,9 @@
 """A shoe as counts by card value: index 0 for aces, 1 for deuces, and 9 for all tens."""
 
+import math
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Annotated, NamedTuple
 
 from sim.blackjack.rules import Rules
@@ -72,6 +74,10 @@ class Shoe(NamedTuple):
     def points(self) -> int:
         """The total of all its cards, with aces as 1."""
         return sum(count * (card + 1) for card, count in enumerate(self.counts))
+
+    def cut_card(self, penetration: float | None) -> int:
+        """A round starts while fewer than this many cards are dealt. None is a fresh shoe."""
+        return max(1, math.ceil(Fraction(penetration or 0).limit_denominator(10**9) * self.size))
 
     def cards(self) -> list[int]:
         return [card for card, count in enumerate(self.counts) for _ in range(count)]

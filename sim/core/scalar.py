@@ -1,6 +1,7 @@
 """Compiles scalar kernels with Numba, for work that has loops and branches of its own."""
 
 import hashlib
+import importlib
 import sys
 import threading
 import types
@@ -35,6 +36,7 @@ def compiled(function: Callable[..., Any], *, allocates: bool = True) -> Callabl
 @cache
 def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any]:
     import numba
+    from numba.extending import register_jitable
 
     _announce_compiles()
     files = set(_PACKAGE.rglob("*.py"))
@@ -51,10 +53,9 @@ def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any
 
     @cache
     def inlined(callee: Callable[..., Any]) -> Any:
-        hidden = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        return numba.njit(linked(callee), forceinline=True, **hidden, **options)
+        return register_jitable(forceinline=True, no_cfunc_wrapper=True, **options)(linked(callee))
 
-    options = {} if allocates else {"_nrt": False, "error_model": "numpy"}
+    options: dict[str, Any] = {} if allocates else {"_nrt": False, "error_model": "numpy"}
     # Numba notices edits only to a kernel's own file. The name is part of its cache key, so a
     # digest of every source file in the name makes any edit or upgrade refresh the cache.
     renamed = linked(function)
@@ -72,7 +73,7 @@ def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any
 @cache
 def _announce_compiles() -> None:
     """Numba raises its event only when the cache misses."""
-    from numba.core import event
+    event: Any = importlib.import_module("numba.core.event")
 
     def on_start(self: object, started: Any) -> None:
         if started.data["dispatcher"] in _kernels:

@@ -219,6 +219,14 @@ def transformed(figure: Figure, function: Callable[[float], float], *, percent: 
     return Figure(value, stderr, low, high, law, figure.trials, percent=percent)
 
 
+def negated(figure: Figure) -> Figure:
+    law = figure.law._replace(least=-figure.law.most, most=-figure.law.least)
+    truth = figure.truth and negated(figure.truth)
+    fraction = figure.fraction and -figure.fraction
+    flipped = replace(figure, value=-figure.value, low=-figure.high, high=-figure.low)
+    return replace(flipped, law=law, fraction=fraction, truth=truth)
+
+
 def _estimate(value: float, centre: float, reach: float, law: Law, trials: int) -> Figure:
     # Where all trials agree, the error is what one differing trial could have changed.
     stderr = math.sqrt(law.variance / max(trials - 1, 1)) or (law.most - law.least) / trials

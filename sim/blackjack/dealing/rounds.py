@@ -1,111 +1,37 @@
 """Plays one round from a row of cards.
 
-A round reads the cards and changes nothing. So a caller may shuffle only the cards that a round
-usually needs, and if it ran past them, shuffle on and play it again: the cards that the round
-finally uses are a fair draw, since it never acts on a card before dealing it.
+A round leaves the cards as they are. So a caller may shuffle only as many as a round usually
+needs, and if it ran past them, shuffle on and play it again. The cards that it finally uses are
+a fair draw, since a card that is not dealt changes nothing.
+
+Processors guess badly whether a hand will hit. But five cards decide most hands, so how each
+five played out is remembered, and looked up from then on without a branch. Threads share these
+memos safely, since all would write the same.
 """
+
+from typing import Any
 
 import numpy as np
 
-from sim.blackjack.actions import DOUBLE, FROM_ACES, FROM_SPLIT, HIT, SPLIT, SURRENDER, UNSPLIT
-from sim.blackjack.dealing.table import EVEN, Counter, Table
+from sim.blackjack.actions import SURRENDER, UNSPLIT
+from sim.blackjack.dealing.seat import (
+    ENDING,
+    STAKE,
+    View,
+    bucket_at,
+    is_live,
+    outcome_of,
+    play_dealer,
+    play_seat,
+    wishes_at,
+)
+from sim.blackjack.dealing.table import Counter, Table
 from sim.blackjack.holdings import EMPTY, Array
-from sim.blackjack.settling import BLACKJACK, BUST, SURRENDERED
-from sim.blackjack.shoe import ACE
+from sim.blackjack.settling import BUST
+from sim.blackjack.shoe import ACE, TEN
 
-_ENDING, _STAKE = range(2)
-
-
-def bucket_of(counter: Counter, running: int, seen: int) -> int:
-    divisor = counter.divisors[min(seen, len(counter.divisors) - 1)]
-    count = running * 52 / divisor + counter.offset
-    whole = int(np.trunc(count) if counter.truncates else np.floor(count))
-    return min(max(whole - counter.lowest, 0), len(counter.strategies) - 1)
-
-
-def play_seat(
-    table: Table,
-    counter: Counter,
-    cards: Array,
-    running: Array,
-    place: int,
-    hidden: tuple[int, int],
-    upcard: int,
-    holding: int,
-    pair_card: int,
-    actions: int,
-    hands: Array,
-) -> tuple[int, int]:
-    """Play a holding out, starting with the highest of `actions`.
-
-    `running[place]` is the count of the cards before `place`, and `hidden` is the tag and the
-    number of those still face down. Each hand's ending and stake go in `hands`. Returns the
-    place of the next card and the number of hands.
-    """
-    count, done, origin = 1, 0, UNSPLIT
-    while True:
-        ending, stake = SURRENDERED, 1
-        if actions < SURRENDER:
-            if actions >= SPLIT:
-                count += 1
-                origin = FROM_ACES if pair_card == ACE else FROM_SPLIT
-                done -= 1
-            elif actions >= DOUBLE:
-                holding, place, stake = table.after[holding, cards[place]], place + 1, 2
-            else:
-                while actions:
-                    holding, place = table.after[holding, cards[place]], place + 1
-                    actions = wishes_for(table, counter, running, place, hidden, upcard, holding)
-                    actions &= table.allowed[UNSPLIT, holding]
-            ending = table.endings[int(count > 1), holding]
-        if not SPLIT <= actions < SURRENDER:
-            hands[done, _ENDING], hands[done, _STAKE] = ending, stake
-        done += 1
-        if done == count:
-            return place, count
-        holding, place = table.after[table.after[EMPTY, pair_card], cards[place]], place + 1
-        actions = wishes_for(table, counter, running, place, hidden, upcard, holding)
-        actions &= table.allowed[origin, holding]
-        if count == table.most_hands:
-            actions &= DOUBLE | HIT
-
-
-def wishes_for(
-    table: Table,
-    counter: Counter,
-    running: Array,
-    place: int,
-    hidden: tuple[int, int],
-    upcard: int,
-    holding: int,
-) -> int:
-    strategy = 0
-    if counter.has_index_plays:
-        bucket = bucket_of(counter, running[place] - hidden[0], place - hidden[1])
-        strategy = counter.strategies[bucket]
-    return int(table.wishes[strategy, upcard, holding])
-
-
-def is_live(hands: Array, count: int) -> bool:
-    """Whether the dealer has to draw to settle any of these hands."""
-    live = hands[0, _ENDING] < BUST
-    for hand in range(1, count):
-        live |= hands[hand, _ENDING] < BUST
-    return bool(live)
-
-
-def play_dealer(table: Table, cards: Array, place: int, holding: int) -> tuple[int, int]:
-    """Returns the place of the next card, and the dealer's last holding."""
-    while not table.dealer_stands[holding]:
-        holding, place = table.after[holding, cards[place]], place + 1
-    return place, holding
-
-
-def outcome_of(table: Table, hands: Array, count: int, dealers: int) -> int:
-    outcome = EVEN + table.halves[1, hands[0, _STAKE], hands[0, _ENDING], dealers]
-    for hand in range(1, count):
-        outcome += table.halves[0, hands[hand, _STAKE], hands[hand, _ENDING], dealers]
-    return int(outcome)
+# A memo is one byte, or 0 if there is none: the cards drawn, whether doubled, and the ending.
+_DRAWN, _DOUBLED_AT, _ENDING_AT = 3, 2, 3
 
 
 def play_round(
@@ -116,45 +42,84 @@ def play_round(
     The deal is a card to each seat, the upcard, a second card to each seat, and the hole card.
     With no hole card, the dealer's second card follows the players' draws.
     """
-    seats, upcard = table.seats, cards[start + table.seats]
-    place, dealer, hidden = start + 2 * seats + 1, table.after[EMPTY, upcard], (0, 0)
-    if table.peek:
-        dealer, hidden = table.after[dealer, cards[place]], (int(counter.tags[cards[place]]), 1)
-        place += 1
-    dealt, is_over = place, table.endings[0, dealer] == BLACKJACK
+    seats = table.seats
+    upcard, hole = _at(cards, start + seats), _at(cards, start + 2 * seats + 1)
+    hidden = 1 if table.peek else 0
+    place = dealt = start + 2 * seats + 1 + hidden
+    view = running, _at(counter.tags, hole) * hidden, hidden
+    is_over = table.peek & (min(upcard, hole) == ACE) & (max(upcard, hole) == TEN)
 
     live, count = False, 1
     for seat in range(start, start + seats):
-        holding = table.after[table.after[EMPTY, cards[seat]], cards[seat + seats + 1]]
-        # An early surrender is offered before anyone draws, and all else in turn.
-        actions = wishes_for(table, counter, running, place, hidden, upcard, holding)
-        if table.early_surrender:
-            early = wishes_for(table, counter, running, dealt, hidden, upcard, holding)
-            actions = actions & ~SURRENDER | early & SURRENDER
-        actions &= table.allowed[UNSPLIT, holding]
-        if is_over:
-            actions &= SURRENDER
-        place, count = play_seat(
-            table,
-            counter,
-            cards,
-            running,
-            place,
-            hidden,
-            upcard,
-            holding,
-            cards[seat],
-            actions,
-            hands,
-        )
+        first, second = _at(cards, seat), _at(cards, seat + seats + 1)
+        key = _key(upcard, first, second, _at(cards, place), _at(cards, place + 1))
+        memo = _at(table.seat_memos, key)
+        if memo and not is_over:
+            place, count, live = place + (memo & _DRAWN), 1, live | (memo < BUST << _ENDING_AT)
+            hands[0, ENDING], hands[0, STAKE] = memo >> _ENDING_AT, 1 + (memo >> _DOUBLED_AT & 1)
+            continue
+        before, holding = place, table.after[table.after[EMPTY, first], second]
+        actions = _first_actions(table, counter, view, dealt, place, upcard, holding)
+        actions &= SURRENDER if is_over else actions
+        spot = holding, first, upcard
+        place, count = play_seat(table, counter, view, cards, place, spot, actions, hands)
         live |= is_live(hands, count)
+        is_short = count == 1 and place - before <= 2 and not is_over
+        if is_short and not _went_by_count(table, cards, before, place, upcard, holding):
+            doubled = hands[0, STAKE] - 1 << _DOUBLED_AT
+            table.seat_memos[key] = hands[0, ENDING] << _ENDING_AT | doubled | place - before
 
     if not table.peek:
-        dealer, place = table.after[dealer, cards[place]], place + 1
-    if live:
-        place, dealer = play_dealer(table, cards, place, dealer)
-    outcome = outcome_of(table, hands, count, table.endings[0, dealer])
-    if upcard == ACE:
-        bucket = bucket_of(counter, running[dealt] - hidden[0], dealt - hidden[1])
-        outcome += counter.insures[bucket] * table.insurance_halves[table.endings[0, dealer]]
-    return place, outcome
+        hole, place = _at(cards, place), place + 1
+    # With no hand live the dealer draws nothing, and all that settles a hand is a blackjack.
+    drawn, dealers = _dealer_draws(table, cards, place, upcard, hole)
+    outcome = outcome_of(table, hands, count, dealers)
+    if counter.may_insure and upcard == ACE and counter.insures[bucket_at(counter, view, dealt)]:
+        outcome += table.insurance_halves[dealers]
+    return place + drawn * live, outcome
+
+
+def _at(array: Array, place: int) -> Any:
+    """An unsigned index spares the test for a negative one. Sums of bytes need a wider type."""
+    return np.int64(array[np.uint64(place)])
+
+
+def _key(a: int, b: int, c: int, d: int, e: int) -> int:
+    return (a * 10_000 + b * 1000 + c * 100) + (d * 10 + e)
+
+
+def _first_actions(
+    table: Table, counter: Counter, view: View, dealt: int, place: int, upcard: int, holding: int
+) -> int:
+    """An early surrender is decided before anyone draws, and all else in turn."""
+    wishes = wishes_at(table, counter, view, place, upcard, holding)
+    if table.early_surrender:
+        early = wishes_at(table, counter, view, dealt, upcard, holding)
+        wishes = wishes & ~SURRENDER | early & SURRENDER
+    allowed: int = _at(table.allowed[UNSPLIT], holding)
+    return wishes & allowed
+
+
+def _went_by_count(
+    table: Table, cards: Array, first: int, last: int, upcard: int, holding: int
+) -> bool:
+    """Whether an index play covers any holding on the way."""
+    found = table.goes_by_count[upcard, holding]
+    for place in range(first, last):
+        holding = table.after[holding, cards[place]]
+        found |= table.goes_by_count[upcard, holding]
+    return bool(found)
+
+
+def _dealer_draws(
+    table: Table, cards: Array, place: int, upcard: int, hole: int
+) -> tuple[int, int]:
+    """How many cards the dealer would draw, and to what ending."""
+    key = _key(upcard, hole, _at(cards, place), _at(cards, place + 1), _at(cards, place + 2))
+    memo = _at(table.dealer_memos, key)
+    if memo:
+        return memo & _DRAWN, memo >> _ENDING_AT
+    end, ending = play_dealer(table, cards, place, table.after[table.after[EMPTY, upcard], hole])
+    if end - place <= 3:
+        table.dealer_memos[key] = ending << _ENDING_AT | end - place
+    return end - place, ending

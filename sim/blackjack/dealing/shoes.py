@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from sim.blackjack.dealing.rounds import bucket_of, play_round
+import numpy as np
+
+from sim.blackjack.dealing.rounds import play_round
+from sim.blackjack.dealing.seat import bucket_at
 from sim.blackjack.dealing.shuffling import shuffle, top_up
 from sim.blackjack.dealing.table import Counter, Table
 from sim.blackjack.holdings import Array
@@ -28,8 +31,9 @@ def play_shoes(
     """
     size = len(cards) if is_infinite else len(pack)
     usual = min(size, cut + 3 * table.seats + 3)
-    played, running[0] = 0, counter.initial
+    played, running[0], is_counted = 0, counter.initial, len(counter.strategies) > 1
     for cluster in range(len(seen)):
+        tally = seen[cluster]
         while played * len(seen) < rounds * (cluster + 1):
             start, ready, wanted = 0, 0, usual
             while start < cut:
@@ -39,21 +43,23 @@ def play_shoes(
                         stream = top_up(cards, ready, wanted, pack, is_infinite, stream)
                     else:
                         wanted, stream = _add_discards(cards, start, ready, pack, stream)
-                    _count(counter, cards, running, ready, wanted)
+                    if is_counted:
+                        _count(counter, cards, running, ready, wanted)
                     ready = wanted
                 end, outcome = play_round(table, counter, cards, running, start, hands)
                 if end > ready:
                     wanted = end + 2
                     continue
-                seen[cluster, bucket_of(counter, running[start], start), outcome] += 1
+                bucket = bucket_at(counter, (running, 0, 0), start) if is_counted else 0
+                tally[np.uint64(bucket), np.uint64(outcome)] += 1
                 start, played = end, played + 1
 
 
 def _count(counter: Counter, cards: Array, running: Array, first: int, last: int) -> None:
     count = running[first]
     for place in range(first, last):
-        count += counter.tags[cards[place]]
-        running[place + 1] = count
+        count += counter.tags[cards[np.uint64(place)]]
+        running[np.uint64(place + 1)] = count
 
 
 def _add_discards(cards: Array, start: int, end: int, pack: Array, stream: Any) -> tuple[int, Any]:

@@ -14,37 +14,59 @@ from sim.core.generator import key_of
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _MIX = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 _SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
-_HALF, _LOW_HALF = np.uint64(32), np.uint64(2**32 - 1)
+_ONE, _HALF, _LOW_HALF = np.uint64(1), np.uint64(32), np.uint64(2**32 - 1)
 
 
 def stream_of(seed: int, shard: int) -> np.uint64:
     return np.uint64((key_of(seed) + (shard << 32) * int(_GOLDEN)) % 2**64)
 
 
-def draw_below(stream: Any, bound: Any) -> tuple[Any, Any]:
+def _next_word(stream: Any) -> tuple[Any, Any]:
+    stream += _GOLDEN
+    word = (stream ^ (stream >> _SHIFTS[0])) * _MIX[0]
+    word = (word ^ (word >> _SHIFTS[1])) * _MIX[1]
+    return word ^ (word >> _SHIFTS[2]), stream
+
+
+def _draw_below(stream: Any, bound: Any) -> tuple[Any, Any]:
     """An exactly uniform number below `bound` (Lemire's method), and the stream after it."""
     while True:
-        stream += _GOLDEN
-        word = (stream ^ (stream >> _SHIFTS[0])) * _MIX[0]
-        word = (word ^ (word >> _SHIFTS[1])) * _MIX[1]
-        scaled = ((word ^ (word >> _SHIFTS[2])) >> _HALF) * bound
-        rest = scaled & _LOW_HALF
-        if rest >= bound or rest >= (_LOW_HALF - bound + np.uint64(1)) % bound:
+        word, stream = _next_word(stream)
+        scaled = (word >> _HALF) * bound
+        if _is_fair(scaled, bound):
             return scaled >> _HALF, stream
 
 
+def _is_fair(scaled: Any, bound: Any) -> Any:
+    rest = scaled & _LOW_HALF
+    return rest >= bound or rest >= (_LOW_HALF - bound + _ONE) % bound
+
+
 def shuffle(cards: Array, first: int, last: int, end: int, stream: Any) -> Any:
-    """Make cards[first:last] a random draw from cards[first:end], and return the stream."""
-    for place in range(np.uint64(first), np.uint64(last)):
-        offset, stream = draw_below(stream, np.uint64(end) - place)
-        cards[place], cards[place + offset] = cards[place + offset], cards[place]
+    """Make cards[first:last] a random draw from cards[first:end], and return the stream.
+
+    Each half of a random word places one card.
+    """
+    place, stop = np.uint64(first), np.uint64(min(last, end - 1))
+    while place < stop:
+        word, stream = _next_word(stream)
+        left = np.uint64(end) - place
+        one, two = (word >> _HALF) * left, (word & _LOW_HALF) * (left - _ONE)
+        if _is_fair(one, left) and _is_fair(two, left - _ONE):
+            _swap(cards, place, place + (one >> _HALF))
+            _swap(cards, place + _ONE, place + _ONE + (two >> _HALF))
+            place += _ONE + _ONE
     return stream
+
+
+def _swap(cards: Array, one: Any, other: Any) -> None:
+    cards[one], cards[other] = cards[other], cards[one]
 
 
 def draw_with_replacement(cards: Array, first: int, last: int, pack: Array, stream: Any) -> Any:
     """Fill cards[first:last] from an infinite shoe in the proportions of `pack`."""
     for place in range(np.uint64(first), np.uint64(last)):
-        chosen, stream = draw_below(stream, np.uint64(len(pack)))
+        chosen, stream = _draw_below(stream, np.uint64(len(pack)))
         cards[place] = pack[chosen]
     return stream
 

@@ -21,6 +21,7 @@ from sim.errors import InputError
 MOST_DECKS_DEALT = 1000
 MOST_HANDS = 8
 MOST_CARDS_A_HAND = 22
+_LOOK_AHEAD = 3
 
 EVEN = 4 * MOST_HANDS + 2
 """A round's *outcome* is this plus its winnings in half bets."""
@@ -46,10 +47,15 @@ class Table(NamedTuple):
     """[origin, holding]"""
     wishes: Array
     """[strategy, upcard, holding]. Index plays make one strategy for each run of counts."""
+    goes_by_count: Array
+    """[upcard, holding]: whether the strategies differ."""
     halves: Array
     """[whether first hand, stake, my ending, dealer's ending]: what it adds to the outcome."""
     insurance_halves: Array
     """[dealer's ending]"""
+    seat_memos: Array
+    dealer_memos: Array
+    """[five cards]. Both are filled in as rounds are played."""
 
 
 class Counter(NamedTuple):
@@ -66,16 +72,16 @@ class Counter(NamedTuple):
     """[bucket]: which of the table's strategies to play."""
     insures: Array
     """[bucket]"""
-    has_index_plays: bool
+    may_insure: bool
 
 
 def no_counter(*, insures: bool = False) -> Counter:
     tags, one = np.zeros(len(POINTS), np.int32), np.zeros(1, np.uint16)
-    return Counter(tags, 0, np.ones(1), 0.0, False, 0, one, np.array([insures]), False)
+    return Counter(tags, 0, np.ones(1), 0.0, False, 0, one, np.array([insures]), insures)
 
 
 def longest_round(table: Table) -> int:
-    return (table.seats * table.most_hands + 1) * MOST_CARDS_A_HAND
+    return (table.seats * table.most_hands + 1) * MOST_CARDS_A_HAND + _LOOK_AHEAD
 
 
 def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
@@ -88,18 +94,22 @@ def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
     for first, stake, mine, dealers in np.ndindex(halves.shape):
         halves[first, stake, mine, dealers] = 2 * winnings(rules, mine, dealers, stake, bool(first))
     halves[:, :, BLACKJACK, : BUST + 1] = PAID_BLACKJACK - EVEN
+    wishes = np.zeros((len(strategies), len(POINTS), held.bust + 1), np.uint8)
+    wishes[:, :, :-1] = [it.T for it in strategies]
     return Table(
         seats,
         rules.peek,
         rules.surrender == "early",
         rules.max_split_hands,
-        np.pad(held.after, ((0, 1), (0, 0)), constant_values=held.bust).astype(np.uint16),
+        np.pad(held.after, ((0, 1), (0, 0)), constant_values=held.bust).astype(np.int16),
         np.array([endings_of_holdings(after_split=it) for it in (False, True)], np.uint8),
         np.array([*stands, True]),
         np.pad(allowed_actions(rules), ((0, 0), (0, 1))),
-        np.pad(np.array([it.T for it in strategies], np.uint8), ((0, 0), (0, 0), (0, 1))).copy(),
+        wishes,
+        (wishes != wishes[0]).any(axis=0),
         halves,
         np.array([2 * insurance_winnings(it) for it in ENDINGS], np.int16),
+        *np.zeros((2, len(POINTS) ** 5), np.uint8),
     )
 
 

@@ -34,6 +34,8 @@ class Analysis:
         held = holdings()
         self.rules, self.shoe = rules, shoe
         self._dealer = DealerOdds(shoe, rules.hit_soft_17)
+        paid = [[1 + winnings(rules, it, end) for end in DEALER_ENDINGS] for it in range(BUST)]
+        self._paid = np.array(paid, float)
         self._draws = chance_of_draws(shoe, held.counts)
         self.chance = chance_of_upcards(shoe, held.counts)
         """Of being dealt the holding in one given order, and the upcard."""
@@ -48,17 +50,13 @@ class Analysis:
 
     def payback(self, out: Array, totals: Array) -> Array:
         """Of standing on each total, with each row of counts out of the shoe."""
-        endings = DEALER_ENDINGS[:-1]
-        paid = np.array(
-            [[1 + winnings(self.rules, it, end) for end in endings] for it in range(22)]
-        )
-        odds = self._dealer.given(out)[:, :, :-1]
-        payback: Array = np.einsum("hue,he->hu", odds, paid[totals].astype(float))
+        payback: Array = (self._dealer.given(out) @ self._paid[totals, :, None])[:, :, 0]
         return payback
 
     def cost_of_raising(self, dealer_blackjack: Array) -> Array:
         """Of a bet added by doubling or splitting, which a dealer blackjack may spare."""
-        return 1 - dealer_blackjack * (not self.rules.blackjack_takes_all)
+        cost: Array = 1 - dealer_blackjack * (not self.rules.blackjack_takes_all)
+        return cost
 
     def values(self, wishes: Array | None = None) -> dict[int, Array]:
         """The EV of each action but splitting. Later hits follow `wishes`, or else are the best."""

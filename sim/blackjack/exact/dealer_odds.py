@@ -15,7 +15,8 @@ from sim.blackjack.rules import best_total, dealer_stands
 from sim.blackjack.settling import BLACKJACK, BUST
 from sim.blackjack.shoe import ACE, NAMES, Shoe
 
-DEALER_ENDINGS = (17, 18, 19, 20, 21, BUST, BLACKJACK)
+DEALER_ENDINGS = (17, 18, 19, 20, 21, BLACKJACK, BUST)
+"""A bust has as many sets as all the rest together, so it is found as what they leave."""
 
 _CARDS = range(len(NAMES))
 _LOW_CARDS = 3
@@ -39,7 +40,7 @@ class _Finishes(NamedTuple):
 def _finishes(hit_soft_17: bool) -> tuple[Array, Array, list[_Finishes]]:
     """The distinct low parts and high parts as counts, and the sets of each ending."""
     stopped: dict[tuple[int, ...], tuple[int, Counter[int]]] = {}
-    drawing = {(card,): Counter([card]) for card in _CARDS}
+    drawing: dict[tuple[int, ...], Counter[int]] = {(card,): Counter([card]) for card in _CARDS}
     while drawing:
         drawn: dict[tuple[int, ...], Counter[int]] = {}
         for cards, orders in drawing.items():
@@ -58,13 +59,14 @@ def _finishes(hit_soft_17: bool) -> tuple[Array, Array, list[_Finishes]]:
                 orders,
             )
 
+    stopped = {cards: it for cards, it in stopped.items() if it[0] != BUST}
     counts = np.array([[cards.count(card) for card in _CARDS] for cards in stopped])
     endings = np.array([ending for ending, _ in stopped.values()])
     by_upcard = np.array([[it[card] for card in _CARDS] for _, it in stopped.values()], float)
     is_low = np.array(_CARDS) < _LOW_CARDS
     lows, low = _distinct(counts * is_low)
     highs, high = _distinct(counts * ~is_low)
-    sets = (endings == ending for ending in DEALER_ENDINGS)
+    sets = (endings == ending for ending in DEALER_ENDINGS[:-1])
     size = counts.sum(axis=1)
     return (
         lows,
@@ -82,8 +84,8 @@ def _distinct(counts: Array) -> tuple[Array, Array]:
 def _ways_to_draw(available: Array, most: int, shoe: Shoe) -> Array:
     """[k, ...]: the ways to draw k in order from so many cards, for k up to `most`."""
     ways = np.ones((most + 1, *available.shape))
-    for k in range(most):
-        ways[k + 1] = ways[k] * np.maximum(available - k * (not shoe.is_infinite), 0)
+    drawn = np.arange(most).reshape(-1, *[1] * available.ndim) * (not shoe.is_infinite)
+    np.cumprod(np.maximum(available - drawn, 0.0), axis=0, out=ways[1:])
     return ways
 
 
@@ -115,37 +117,49 @@ class DealerOdds:
 
     def __init__(self, shoe: Shoe, hit_soft_17: bool) -> None:
         self._shoe, self._hit_soft_17 = shoe, hit_soft_17
-        self._keys = np.zeros(0, np.int64)
+        self._places: dict[int, int] = {}
         self._odds = np.zeros((0, len(NAMES), len(DEALER_ENDINGS)))
 
     def given(self, out: Array) -> Array:
         """[row, upcard, ending]: the dealer's chances with each row of counts out of the shoe."""
-        out = out * (not self._shoe.is_infinite)
-        keys = keys_of(out)
-        new, _ = _distinct(out[~np.isin(keys, self._keys)])
+        out, known = out * (not self._shoe.is_infinite), self._places
+        places = np.array([known.setdefault(key, len(known)) for key in keys_of(out).tolist()], int)
+        new = np.zeros((len(known) - len(self._odds), len(NAMES)), np.int64)
         if len(new):
-            self._keys = np.concatenate([self._keys, keys_of(new)])
+            is_new = places >= len(self._odds)
+            new[places[is_new] - len(self._odds)] = out[is_new]
             self._odds = np.concatenate([self._odds, self._work_out(cards_left(self._shoe, new))])
-        order = np.argsort(self._keys)
-        odds: Array = self._odds[order[np.searchsorted(self._keys, keys, sorter=order)]]
+        odds: Array = self._odds[places]
         return odds
 
     def _work_out(self, left: Array) -> Array:
         lows, highs, finishes = _finishes(self._hit_soft_17)
         longest = max(it.size.max() for it in finishes)
-        odds = np.empty((len(DEALER_ENDINGS), len(NAMES), len(left)))
+        odds = np.zeros((len(DEALER_ENDINGS), len(NAMES), len(left)))
         sizes = left.sum(axis=1)
-        for size in np.unique(sizes):
+        for size in set(sizes.tolist()):
             # The upcard is given, so the chances are over the draws after it.
             after_upcard = np.array(size - (not self._shoe.is_infinite))
             draws = np.maximum(_ways_to_draw(after_upcard, longest, self._shoe), 1)
             weights = [it.orders / draws[it.size - 1] for it in finishes]
             rows = np.flatnonzero(sizes == size)
-            for some in np.array_split(rows, -(-len(rows) // _SHOES_AT_ONCE)):
+            for first in range(0, len(rows), _SHOES_AT_ONCE):
+                some = rows[first : first + _SHOES_AT_ONCE]
                 ways = _ways_to_draw(left[some].T, longest, self._shoe)
-                low = ways[lows[:, :_LOW_CARDS], _CARDS[:_LOW_CARDS]].prod(axis=1)
-                high = ways[highs[:, _LOW_CARDS:], _CARDS[_LOW_CARDS:]].prod(axis=1)
+                low, high = _ways_to_draw_sets(lows, ways), _ways_to_draw_sets(highs, ways)
                 for ending, sets in enumerate(finishes):
-                    odds[ending][:, some] = weights[ending] @ (low[sets.low] * high[sets.high])
-        given_upcard: Array = odds.T / np.maximum(left, 1)[:, :, None]
-        return given_upcard
+                    products = low.take(sets.low, axis=0)
+                    products *= high.take(sets.high, axis=0)
+                    odds[ending][:, some] = weights[ending] @ products
+        odds /= np.maximum(left.T, 1)
+        odds[-1] = 1 - odds.sum(axis=0)
+        return odds.T
+
+
+def _ways_to_draw_sets(sets: Array, ways: Array) -> Array:
+    """[set, shoe], from `ways` of [k, card, shoe]."""
+    first, *rest = np.flatnonzero(sets.any(axis=0))
+    product: Array = ways[sets[:, first], first]
+    for card in rest:
+        product *= ways[sets[:, card], card]
+    return product

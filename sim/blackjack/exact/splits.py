@@ -64,18 +64,22 @@ def split_value(analysis: Analysis, wishes: Array, card: int, most: int) -> Arra
         stakes[after] += 2 * kinds * doubles
     ends = np.flatnonzero(stakes[:-1].any(axis=(1, 2)))
 
-    value = np.zeros(len(NAMES))
-    for more, coefficients in enumerate(_coefficients(most)):
-        out = held.counts[ends] + (more + 1) * one
-        chance = chance_of_upcards(shoe, out)
-        can = chance.any(axis=1)
-        payback = analysis.payback(out[can], held.total[ends[can]])
-        value += (stakes[ends[can]] @ coefficients * chance[can] * payback).sum(axis=0)
+    coefficients = _coefficients(most)
+    pair_cards = np.arange(1, len(coefficients) + 1)[:, None] * one
 
-        out = held.counts[starts] + (more + 1) * one
-        cost = analysis.cost_of_raising(blackjack_chance(chance_of_draws(shoe, out)))
-        staked = (kinds * (1 + doubles)) @ coefficients
-        value -= (staked * chance_of_upcards(shoe, out) * cost).sum(axis=0)
+    def cases(rows: Array, stakes: Array) -> tuple[Array, Array, Array]:
+        """The cards out, the holding and the weight, of each row with each number of pair cards."""
+        out = (held.counts[rows, None] + pair_cards).reshape(-1, len(NAMES))
+        times = (stakes @ coefficients.T).transpose(0, 2, 1).reshape(-1, len(NAMES))
+        weights = times * chance_of_upcards(shoe, out)
+        counts = weights.any(axis=1)
+        return out[counts], np.repeat(rows, len(pair_cards))[counts], weights[counts]
+
+    out, rows, weights = cases(ends, stakes[ends])
+    value = (weights * analysis.payback(out, held.total[rows])).sum(axis=0)
+    out, _, weights = cases(starts, kinds * (1 + doubles))
+    costs = analysis.cost_of_raising(blackjack_chance(chance_of_draws(shoe, out)))
+    value -= (weights * costs).sum(axis=0)
 
     pair = held.pairs[card]
     dealt = analysis.chance[pair]

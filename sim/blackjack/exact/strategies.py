@@ -29,8 +29,8 @@ from sim.blackjack.exact.analysis import TIE, Analysis, add_hits
 from sim.blackjack.exact.splits import split_value
 from sim.blackjack.holdings import Array, holdings
 from sim.blackjack.rules import Rules
-from sim.blackjack.settling import BLACKJACK, BUST, insurance_winnings
-from sim.blackjack.shoe import ACE, NAMES, Shoe
+from sim.blackjack.settling import BLACKJACK, insurance_ev
+from sim.blackjack.shoe import ACE, NAMES, TEN, Shoe
 
 _MOST_PASSES = 12
 """A chart settles in three or four. This only stops two equally good ones taking turns."""
@@ -81,13 +81,11 @@ def ev_of(rules: Rules, wishes: Array) -> float:
     return _ev(analysis, wishes, analysis.values(wishes) | {SPLIT: _split_values(analysis, wishes)})
 
 
-def insurance_ev(rules: Rules) -> float:
-    """What insuring every hand adds to a round."""
+def ev_of_always_insuring(rules: Rules) -> float:
+    """What it adds to a round."""
     shoe = Shoe.of(rules)
     rest = shoe.without(ACE)
-    blackjack = rest.counts[-1] / rest.size
-    paid = blackjack * insurance_winnings(BLACKJACK) + (1 - blackjack) * insurance_winnings(BUST)
-    return shoe.counts[ACE] / shoe.size * paid
+    return shoe.counts[ACE] / shoe.size * insurance_ev(rest.counts[TEN] / rest.size)
 
 
 def _split_values(analysis: Analysis, wishes: Array) -> Array:

@@ -38,7 +38,7 @@ def read_system(value: object) -> str | dict[str, int | float]:
             tag = values.number(written)
             if (2 * tag).denominator != 1 or abs(tag) > MOST_TAG:
                 raise InputError(
-                    f"{quote(written)} must be a whole number or a half, from {-MOST_TAG} to {MOST_TAG}."
+                    f"{quote(written)} must be from {-MOST_TAG} to {MOST_TAG}, in steps of 0.5."
                 )
             if tags.setdefault(read_card(rank), _plain(tag)) != tag:
                 raise InputError("this value has another tag already. All tens share one.")

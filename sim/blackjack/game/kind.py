@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.blackjack.chart import LEGEND, wishes_of
-from sim.blackjack.exact import strategies
+from sim.blackjack.chart import LEGEND
+from sim.blackjack.game.playbook import exact_ev
 from sim.blackjack.game.sampling import GameSampler
 from sim.blackjack.game.scenario import GameScenario
 from sim.blackjack.game.tables import tables
@@ -12,8 +12,6 @@ from sim.engine.kind import Kind, Layout, NoExactMethodError
 
 
 class _Solver:
-    """Other seats change nothing: on average, their cards might as well be in the shoe."""
-
     size = "every hand that a player can hold"
 
     def __init__(self, scenario: GameScenario) -> None:
@@ -26,14 +24,7 @@ class _Solver:
         return 1
 
     def solve(self, part: int) -> Counts:
-        rules, strategy = self._scenario.rules, self._scenario.strategy
-        if isinstance(strategy, dict):
-            ev = strategies.ev_of(rules, wishes_of(strategy, rules))
-        else:
-            ev = (strategies.basic if strategy == "basic" else strategies.optimal)(rules).ev
-        if self._scenario.insurance == "always":
-            ev += strategies.insurance_ev(rules)
-        return {"ev": np.array([ev])}
+        return {"ev": np.array([exact_ev(self._scenario)])}
 
 
 def _question(scenario: GameScenario) -> str:
@@ -46,10 +37,10 @@ def _question(scenario: GameScenario) -> str:
     return f"Blackjack with {', '.join(parts)}: {scenario.rules.describe()}"
 
 
-LAYOUTS = {
+_LAYOUTS = {
     "summary": Layout((), "ev"),
     "results": Layout(("result",), "probability", plot="histogram"),
     "true_counts": Layout(("true_count",), "ev", plot="line"),
     "chart": Layout(("hand",), "hand", most_rows=54, legend=LEGEND),
 }
-KIND = Kind(GameScenario, GameSampler, _Solver, tables, _question, LAYOUTS)
+KIND = Kind(GameScenario, GameSampler, _Solver, tables, _question, _LAYOUTS)

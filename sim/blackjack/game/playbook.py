@@ -1,4 +1,4 @@
-"""Turns a scenario's strategy and counting system into what the simulator looks up."""
+"""Turns a scenario's strategy and counting system into a value, or into tables to play by."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from sim.blackjack.actions import SPLIT
 from sim.blackjack.chart import TOTAL_LINES, WISHES, line_of_holdings, wishes_of, with_fallback
 from sim.blackjack.chart_reading import read_lines
 from sim.blackjack.dealing.table import Counter, Table, no_counter, table_for
-from sim.blackjack.exact.strategies import basic, optimal
+from sim.blackjack.exact.strategies import basic, ev_of, ev_of_always_insuring, optimal
 from sim.blackjack.game.counting import IndexPlay
 from sim.blackjack.game.scenario import GameScenario
 from sim.blackjack.holdings import Array, holdings
@@ -26,11 +26,21 @@ def base_wishes(scenario: GameScenario) -> Array:
     return (basic if scenario.strategy == "basic" else optimal)(scenario.rules).wishes
 
 
+def exact_ev(scenario: GameScenario) -> float:
+    """For a bet of one from a fresh shoe. Other seats' cards change nothing, on average."""
+    rules, strategy = scenario.rules, scenario.strategy
+    if isinstance(strategy, dict):
+        ev = ev_of(rules, wishes_of(strategy, rules))
+    else:
+        ev = (basic if strategy == "basic" else optimal)(rules).ev
+    return ev + ev_of_always_insuring(rules) * (scenario.insurance == "always")
+
+
 def counts_kept(scenario: GameScenario) -> range:
     """The counts that are told apart. Those beyond the ends play as the ends do."""
     if not scenario.count:
         return range(1)
-    marks = [*scenario.bets, scenario.insurance]
+    marks: list[object] = [*scenario.bets, scenario.insurance]
     marks += [it for play in scenario.index_plays for it in (play.at_least, play.below)]
     if scenario.true_count == "running":
         start = max(-200, min(200, math.floor(scenario.first_count)))
@@ -65,7 +75,7 @@ def playbook(scenario: GameScenario) -> tuple[Table, Counter]:
                 for n in counts
             ]
         ),
-        bool(scenario.index_plays),
+        insurance != "never",
     )
 
 

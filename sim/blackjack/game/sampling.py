@@ -4,9 +4,6 @@ Rounds of one shoe are not independent, but shoes are. A cluster is one shoe, or
 several whole ones, and error bars come from the scatter between clusters.
 """
 
-import math
-from fractions import Fraction
-
 import numpy as np
 
 from sim.blackjack.dealing.shoes import play_shoes
@@ -24,7 +21,7 @@ ONE, ROUNDS, PLAYED, BET, WON, WON_SQUARED = range(6)
 """The totals of a cluster. The tally has the sum over clusters of the product of each two."""
 
 _CLUSTERS_A_SHARD = 256
-_ROUNDS_A_SHARD = 1 << 20
+_ROUNDS_A_SHARD = 1 << 21
 _SECONDS_A_SEAT = 6e-8
 
 
@@ -32,16 +29,11 @@ def bets_in_cents(scenario: GameScenario) -> list[int]:
     return [round(CENTS * bet_at(scenario.bets, count)) for count in counts_kept(scenario)]
 
 
-def cut_card(shoe: Shoe, penetration: float | None) -> int:
-    """A round starts while fewer than this many cards are dealt."""
-    return max(1, math.ceil(Fraction(penetration or 0).limit_denominator(10**9) * shoe.size))
-
-
 class GameSampler:
     def __init__(self, scenario: GameScenario) -> None:
         self._scenario, shoe = scenario, Shoe.of(scenario.rules)
         self._pack, self._is_infinite = pack_of(shoe), shoe.is_infinite
-        self._cut = cut_card(shoe, scenario.penetration)
+        self._cut = shoe.cut_card(scenario.penetration)
         self._bets = np.array(bets_in_cents(scenario))
         self._chips = np.array(chips_won(scenario.rules))
         self._table, self._counter = playbook(scenario)
@@ -56,15 +48,15 @@ class GameSampler:
 
     def sample(self, seed: int, shard: int, trials: int) -> Counts:
         seen = self._deal(seed, shard, trials)
-        by_count = seen.sum(axis=2)
-        is_dealt, is_played = by_count.any(axis=1), self._bets > 0
-        outcomes = seen.sum(axis=0)
-        columns = np.flatnonzero(outcomes.any(axis=0))
-        seen, chips = seen[:, :, columns][is_dealt], self._chips[columns]
+        outcomes = seen.sum(axis=0, dtype=np.int32).sum(axis=0)
+        columns = np.flatnonzero(outcomes)
+        seen, chips = seen.take(columns, axis=2).astype(np.int64), self._chips[columns]
+        seen = seen[seen.any(axis=(1, 2))]
+        by_count, is_played = np.einsum("cbo->cb", seen), self._bets > 0
         # Python's integers from here, since products of these totals can pass 64 bits.
-        by_count, bets = by_count[is_dealt], self._bets.astype(object)
+        bets = self._bets.astype(object)
         won, rounds = seen @ chips, by_count.sum(axis=1)
-        by_outcome = seen[:, is_played].sum(axis=1)
+        by_outcome = np.einsum("cbo->co", seen[:, is_played])
         played = by_outcome.sum(axis=1)
         squares = seen @ (chips**2 if abs(chips).max() < 10**6 else chips.astype(object) ** 2)
         totals = np.array(

@@ -80,7 +80,7 @@ class GameScenario(Scenario):
     initial_count: Annotated[int | None, read_by(counting.read_count)] = None
     true_count: Annotated[TrueCount, read_by(values.word, get_args(TrueCount))] = "floor"
     deck_estimate: Annotated[DeckEstimate, read_by(values.word, get_args(DeckEstimate))] = "exact"
-    bets: Annotated[dict[int, int | float], read_by(counting.read_bets)] = {0: 1}
+    bets: Annotated[dict[int, int | float], read_by(counting.read_bets)] = Field({0: 1})
     insurance: Annotated[Literal["never", "always"] | int, read_by(counting.read_insurance)] = (
         "never"
     )
@@ -130,6 +130,6 @@ class GameScenario(Scenario):
         if self.imbalance and "true_count" not in self.model_fields_set:
             notice(
                 f"This count is unbalanced, so it starts at {self.first_count:g}. Such counts are "
-                "usually played without dividing by the decks left: for that, set true_count: running."
+                "usually played by the running count: for that, set true_count: running."
             )
         return self

@@ -1,7 +1,7 @@
 """The tables of a `blackjack` run."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,9 +9,11 @@ from sim.blackjack.chart import chart_rows, two_card_rows
 from sim.blackjack.dealing.table import chips_a_bet, chips_won
 from sim.blackjack.exact.strategies import basic, optimal
 from sim.blackjack.game.counting import CENTS
-from sim.blackjack.game.playbook import counts_kept
+from sim.blackjack.game.playbook import counts_kept, exact_ev
 from sim.blackjack.game.sampling import BET, ONE, PLAYED, ROUNDS, WON, WON_SQUARED, bets_in_cents
 from sim.blackjack.game.scenario import GameScenario
+from sim.blackjack.holdings import Array
+from sim.blackjack.rules import Rules
 from sim.engine import figures
 from sim.engine.figures import Clusters, Figure, Moments, Row, Tables, transformed
 from sim.engine.tally import Tally
@@ -21,20 +23,43 @@ SCORE_SCALE = 1e6
 
 
 def tables(scenario: GameScenario, tally: Tally) -> Tables:
+    answers: Tables = {"summary": [_rule_changes(scenario)]}
+    summary = answers["summary"][0]
     if tally.exact:
-        per_unit, bet = tally.counts["ev"][0], bets_in_cents(scenario)[0] / CENTS
-        ev = figures.exact_value(per_unit * bet, percent=_is_one_unit(scenario))
-        answers: Tables = {"summary": [{"ev": ev, "ev_per_unit": figures.exact_value(per_unit)}]}
-        return answers | {"chart": _chart(scenario)}
-
-    run = _Run(scenario, tally)
-    answers = {"summary": [run.means()]}
-    if scenario.method != "both":  # which holds only what has an exact answer
-        answers["summary"][0] |= run.spread_and_risk()
-        answers["results"] = run.results()
-        if scenario.count:
-            answers["true_counts"] = run.true_counts()
+        summary |= _exact_means(scenario, tally.counts["ev"][0])
+    else:
+        run = _Run(scenario, tally)
+        summary |= run.means()
+        if scenario.method != "both":  # which holds only what has an exact answer
+            summary |= run.spread_and_risk()
+            answers["results"] = run.results()
+            if scenario.count:
+                answers["true_counts"] = run.true_counts()
     return answers | {"chart": _chart(scenario)}
+
+
+def _first_rules(scenario: GameScenario) -> Rules | None:
+    """What a sweep of whole sets of rules is measured from."""
+    return Rules.read(scenario.sweep["rules"][0]) if "rules" in scenario.sweep else None
+
+
+def _rule_changes(scenario: GameScenario) -> Row:
+    if (first := _first_rules(scenario)) is None:
+        return {}
+    changes = (f"{key} {it}".lower() for key, it in scenario.rules if it != getattr(first, key))
+    return {"change": ", ".join(changes) or "none"}
+
+
+def _exact_means(scenario: GameScenario, per_unit: float) -> Row:
+    bet = bets_in_cents(scenario)[0] / CENTS
+    row: Row = {
+        "ev": figures.exact_value(per_unit * bet, percent=_is_one_unit(scenario)),
+        "ev_per_unit": figures.exact_value(per_unit),
+    }
+    if (first := _first_rules(scenario)) is not None:
+        before = exact_ev(scenario.model_copy(update={"rules": first}))
+        row["worth"] = figures.exact_value(per_unit - before)
+    return row
 
 
 def _is_one_unit(scenario: GameScenario) -> bool:
@@ -75,7 +100,7 @@ class _Run:
         most, chips = self._most, self._chips_a_bet
         per_unit: Figure | None = None
         if not self._scenario.penetration:  # rounds are independent, which gives a sharper error
-            moments = Moments.of(self._chips, self._counts["outcomes"][0], chips)
+            moments = Moments.of(self._chips, self._counts["outcomes"], chips)
             per_unit = figures.estimated_mean(moments, -most, most)
             ev = per_unit.rescaled(Fraction(self._cents[0], CENTS), Fraction(0))
         else:
@@ -109,7 +134,7 @@ class _Run:
 
     def spread_and_risk(self) -> Row:
         scenario, unit, rounds = self._scenario, self._chips_a_bet * CENTS, self._rounds
-        moments = Moments(rounds, *self._products[ONE, [WON, WON_SQUARED]], unit)
+        moments = Moments(rounds, self._products[ONE, WON], self._products[ONE, WON_SQUARED], unit)
         mean, variance = moments.total / (rounds * unit), moments.variance
         sd = math.sqrt(variance)
         figure = self._of_mean_and_variance(sd, 0, 0.5 / (sd or 1), 0, self._most_units)
@@ -175,5 +200,5 @@ class _Run:
         ]
 
 
-def _each(sums: Sequence[Sequence[int]]) -> list[Clusters]:
+def _each(sums: Array) -> list[Clusters]:
     return [Clusters(*map(int, it)) for it in sums]

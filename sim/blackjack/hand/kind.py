@@ -91,7 +91,7 @@ def _question(scenario: HandScenario) -> str:
 
 _LAYOUTS = {
     "actions": Layout(("action",), "ev"),
-    "summary": Layout((), "reach_21"),
+    "summary": Layout((), "best"),
     "to_21": Layout(("k",), "probability"),
 }
 KIND = Kind(HandScenario, HandSampler, _Solver, _tables, _question, _LAYOUTS)

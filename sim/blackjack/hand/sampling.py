@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sim.blackjack.actions import SPLIT
-from sim.blackjack.dealing.rounds import is_live, outcome_of, play_dealer, play_seat
+from sim.blackjack.dealing.seat import is_live, outcome_of, play_dealer, play_seat
 from sim.blackjack.dealing.shuffling import stream_of, top_up
 from sim.blackjack.dealing.table import (
     MOST_HANDS,
@@ -45,7 +45,7 @@ def _play_trials(
     seen: Array,
 ) -> Any:
     """Count the outcomes of one action in `seen`, and return the stream."""
-    holding, pair_card, upcard = spot
+    holding, _, upcard = spot
     size = len(cards) if is_infinite else len(pack)
     while trials:
         ready, end, outcome, dealers = 0, _USUAL_CARDS, 0, 0
@@ -56,12 +56,9 @@ def _play_trials(
                 end, outcome = _hit_to_21(table, cards, holding)
                 continue
             dealer = table.after[table.after[EMPTY, upcard], cards[0]]
-            end, count = play_seat(
-                table, counter, cards, cards, 1, (0, 0), upcard, holding, pair_card, action, hands
-            )
-            if is_live(hands, count):
-                end, dealer = play_dealer(table, cards, end, dealer)
-            dealers = table.endings[0, dealer]
+            end, count = play_seat(table, counter, (cards, 0, 0), cards, 1, spot, action, hands)
+            after_dealer, dealers = play_dealer(table, cards, end, dealer)
+            end = after_dealer if is_live(hands, count) else end
             outcome = outcome_of(table, hands, count, dealers)
         if not (table.peek and dealers == BLACKJACK):
             seen[outcome] += 1

@@ -33,6 +33,7 @@ class Spot(NamedTuple):
     origin: int = UNSPLIT
     other_hands: int = 0
     """How many more hands the seat has, from splitting."""
+    has_original_bet: bool = True
 
     @property
     def holding(self) -> int:
@@ -80,10 +81,6 @@ class Odds(NamedTuple):
     wishes: Array
     """The best play of the holdings that can follow."""
 
-    @property
-    def best(self) -> int:
-        return best_of(self.before_peek)
-
 
 def best_of(values: dict[int, float]) -> int:
     return next(action for action, ev in values.items() if ev >= max(values.values()) - TIE)
@@ -107,6 +104,8 @@ def odds_of(spot: Spot, actions: list[int]) -> Odds:
         splitting = split_value(analysis, wishes, spot.cards[0], spot.most_hands)
         evs = dict(sorted((evs | {SPLIT: float(splitting[spot.upcard])}).items()))
     if not rules.peek:
+        if rules.original_bets_only and not spot.has_original_bet:
+            evs = {action: ev + spot.dealer_blackjack for action, ev in evs.items()}
         return Odds(evs, evs, wishes)
 
     # What a dealer blackjack costs is known before the player acts, and the peek rules it out.

@@ -1,0 +1,259 @@
+"""`sim blackjack dealer`, `hand`, `chart`, `edge` and `play`."""
+
+import re
+import secrets
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from sim.cli import options
+from sim.cli.options import text_option
+from sim.cli.scenarios import with_flags
+from sim.errors import InputError
+from sim.report.text import printable
+
+if TYPE_CHECKING:
+    from sim.config.source import Source
+    from sim.engine.study import Outcome
+
+T = TypeVar("T")
+
+app = typer.Typer(
+    help="Blackjack odds, strategy and a table to play at.\n\nTry: sim blackjack hand 10 6 v 10",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+Decks = Annotated[str, text_option("--decks", "N", "Decks, or infinite. The default is 6.")]
+HitSoft17 = Annotated[bool, typer.Option("--hit-soft-17", help="The dealer hits soft 17.")]
+Rule = Annotated[
+    list[str] | None,
+    text_option(
+        "--rule",
+        "KEY=VALUE",
+        "Any other rule, such as surrender=late, blackjack_pays=6:5 or peek=false. "
+        "`sim new blackjack` lists them.",
+    ),
+]
+Removed = Annotated[str, text_option("--removed", "CARDS", "Cards already seen, such as 5,5,K.")]
+Penetration = Annotated[
+    str, text_option("--penetration", "SHARE", "How much of a shoe is dealt, such as 75%.")
+]
+
+
+@app.command()
+def dealer(
+    decks: Decks = "",
+    hit_soft_17: HitSoft17 = False,
+    given_no_blackjack: Annotated[
+        bool, typer.Option("--given-no-blackjack", help="The dealer has peeked, and play goes on.")
+    ] = False,
+    removed: Removed = "",
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    method: options.Method = None,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    backend: options.Backend = "auto",
+) -> None:
+    """Show how the dealer's hand ends, by upcard.
+
+    \b
+    Example:
+      sim blackjack dealer --decks 2 --hit-soft-17
+    """
+    flags = {"given-no-blackjack": given_no_blackjack, "removed": removed}
+    source = with_flags(_source({"kind": "dealer"}, decks, hit_soft_17), flags)
+    _show(_run(source, trials, seed, method, jobs, backend), json)
+
+
+@app.command()
+def hand(
+    cards: Annotated[
+        list[str], typer.Argument(metavar="CARDS... v UPCARD", help="Your cards, then the upcard.")
+    ],
+    removed: Removed = "",
+    decks: Decks = "",
+    hit_soft_17: HitSoft17 = False,
+    rule: Rule = None,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    method: options.Method = None,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    backend: options.Backend = "auto",
+) -> None:
+    """Show each action's EV for a hand, and its chances of 21 and of a bust.
+
+    \b
+    Examples:
+      sim blackjack hand 10 6 v 10 --rule surrender=late
+      sim blackjack hand 8 8 v A --decks 1 --removed 5,5,K
+    """
+    sides = re.split(r"(?i)vs?\.?", " ".join(cards))
+    if len(sides) != 2 or not all(map(str.strip, sides)):
+        raise InputError("give your cards, then v, then the dealer's upcard, as in: 10 6 v A")
+    keys = {"kind": "blackjack-hand", "player": sides[0].strip(), "upcard": sides[1].strip()}
+    source = with_flags(_source(keys, decks, hit_soft_17, rule), {"removed": removed})
+    _show(_run(source, trials, seed, method, jobs, backend), json)
+
+
+@app.command()
+def chart(
+    decks: Decks = "",
+    hit_soft_17: HitSoft17 = False,
+    rule: Rule = None,
+    out: options.Out = "results",
+    json: options.Json = False,
+) -> None:
+    """Work out basic strategy for the rules, and save it as a picture and as CSV.
+
+    \b
+    Example:
+      sim blackjack chart --decks 2 --hit-soft-17 --rule surrender=late
+    """
+    from sim.report.console import Screen
+    from sim.report.folders import claimed, write_files
+    from sim.report.formats import result_files
+    from sim.report.legends import coded_picture, draw_coded
+
+    name = "blackjack-chart"
+    source = _source({"kind": "blackjack", "name": name}, decks, hit_soft_17, rule)
+    with claimed(folder := Path(out, name)):
+        outcome = _run(source, method="exact")
+        table = outcome.tables["chart"], outcome.layouts["chart"]
+        if json:
+            _show(outcome, json)
+        else:
+            screen = Screen()
+            screen.line((outcome.question, "bold"))
+            screen.line()
+            draw_coded(*table, screen)
+        picture = {"chart.png": coded_picture(*table, outcome.question)}
+        write_files(folder, result_files(outcome, pictures=False) | picture)
+    print(printable(f"Saved {folder / 'chart.png'} and {folder / 'chart.csv'}"), file=sys.stderr)
+
+
+@app.command()
+def edge(
+    strategy: Annotated[
+        str, text_option("--strategy", "WHICH", "basic (the default), optimal or a chart's CSV.")
+    ] = "",
+    penetration: Penetration = "",
+    decks: Decks = "",
+    hit_soft_17: HitSoft17 = False,
+    rule: Rule = None,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    method: options.Method = None,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    backend: options.Backend = "auto",
+) -> None:
+    """Show the house edge: exact from a fresh shoe, or dealt to a cut card.
+
+    \b
+    Examples:
+      sim blackjack edge --hit-soft-17 --rule blackjack_pays=6:5
+      sim blackjack edge --strategy my_chart.csv --penetration 75% --trials 1e9
+    """
+    from sim.engine.figures import Figure, Row, negated
+    from sim.engine.kind import Layout
+
+    flags = {"strategy": strategy, "penetration": penetration}
+    source = with_flags(_source({"kind": "blackjack"}, decks, hit_soft_17, rule), flags)
+    outcome = _run(source, trials, seed, method, jobs, backend)
+    ev = outcome.tables["summary"][0]["ev"]
+    assert isinstance(ev, Figure)
+    row: Row = {"house_edge": negated(ev)}
+    tables = {"edge": [row]} | (outcome.tables if json else {})
+    layouts = {**outcome.layouts, "edge": Layout((), "house_edge")}
+    _show(replace(outcome, tables=tables, layouts=layouts), json)
+
+
+@app.command()
+def play(
+    bankroll: Annotated[str, text_option("--bankroll", "AMOUNT", "The default is 1,000.")] = "1000",
+    bet: Annotated[str, text_option("--bet", "AMOUNT", "The first bet. The default is 10.")] = "10",
+    penetration: Penetration = "75%",
+    decks: Decks = "",
+    hit_soft_17: HitSoft17 = False,
+    rule: Rule = None,
+    seed: Annotated[str, text_option("--seed", "S", "The same seed deals the same cards.")] = "",
+) -> None:
+    """Play at a table that shows the exact odds before each decision.
+
+    \b
+    Example:
+      sim blackjack play --bankroll 500 --rule surrender=late --seed 7
+    """
+    from sim.blackjack.game.scenario import GameScenario, read_penetration
+    from sim.blackjack.play.dealing_shoe import DealingShoe
+    from sim.cli.blackjack_table import Session, read_money
+    from sim.report.console import Screen
+
+    source = _source({"kind": "blackjack"}, decks, hit_soft_17, rule)
+    scenario = with_flags(source, {"seed": seed}).study().scenario
+    assert isinstance(scenario, GameScenario)
+    rules, dealt_by = scenario.rules, secrets.randbelow(2**32) if not seed else scenario.seed or 0
+    shoe = DealingShoe(rules, _read("--penetration", read_penetration, penetration), dealt_by)
+    money = _read("--bankroll", read_money, bankroll), _read("--bet", read_money, bet)
+
+    screen = Screen()
+    screen.line((f"Blackjack: {rules.describe()}", "bold"))
+    screen.line((f"Seed {dealt_by}. Type a key and then Enter; q leaves the table.", "dim"))
+    Session(rules, shoe, *money, screen).run()
+
+
+def _read(flag: str, reader: Callable[[object], T], value: str) -> T:
+    try:
+        return reader(value)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+def _source(
+    keys: Mapping[str, str], decks: str, hit_soft_17: bool, rules: Sequence[str] | None = None
+) -> "Source":
+    from sim.config.source import Source
+
+    source = Source(keys)
+    for rule in rules or ():
+        key, equals, value = map(str.strip, rule.partition("="))
+        if not (equals and value):
+            raise InputError(f"--rule {key}: this has no value. Write it like surrender=late.")
+        source = source.overridden(f"rules.{key}", value, f"--rule {key}")
+    for key, setting in (("decks", decks), ("hit-soft-17", hit_soft_17)):
+        if setting:
+            source = source.overridden(f"rules.{key}", setting, f"--{key}")
+    return source
+
+
+def _run(
+    source: "Source",
+    trials: str | None = None,
+    seed: str | None = None,
+    method: str | None = None,
+    jobs: str | None = None,
+    backend: str = "auto",
+) -> "Outcome":
+    from sim.engine.study import check_resources, run_study
+
+    source = with_flags(source, {"trials": trials, "seed": seed, "method": method})
+    with source.placing_errors():
+        return run_study(source.study(), *check_resources(jobs, backend))
+
+
+def _show(outcome: "Outcome", as_json: bool) -> None:
+    from sim.report import formats, terminal
+    from sim.report.console import Screen
+    from sim.report.result import Result
+
+    if as_json:
+        print(formats.as_json(Result(outcome).to_dict()), end="")
+    else:
+        terminal.draw(outcome, Screen())

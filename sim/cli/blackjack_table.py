@@ -1,0 +1,183 @@
+"""The screen and the keys of `sim blackjack play`."""
+
+import sys
+from collections.abc import Mapping
+from fractions import Fraction
+
+from sim.blackjack.actions import ACTION_NAMES, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from sim.blackjack.hand.spot import Spot, best_of, odds_of
+from sim.blackjack.hand.twenty_one import chance_to_bust, chance_to_reach_21, ways_to_21
+from sim.blackjack.holdings import holdings
+from sim.blackjack.play.dealing_shoe import DealingShoe
+from sim.blackjack.play.round import Hand, Round
+from sim.blackjack.rules import Rules
+from sim.blackjack.settling import BLACKJACK, BUST, SURRENDERED, insurance_ev
+from sim.engine import values
+from sim.engine.kind import Layout
+from sim.errors import InputError, quote
+from sim.report.console import Screen
+from sim.report.sheets import sheet
+
+MOST_MONEY = 10**12
+
+_KEYS = {HIT: "h", STAND: "s", DOUBLE: "d", SPLIT: "p", SURRENDER: "r"}
+_CENT = Fraction(1, 100)
+_LONGEST_ANSWER = 1000
+
+
+def read_money(value: object, most: Fraction | int = MOST_MONEY) -> Fraction:
+    amount = values.number(values.text(value).strip("$€£"))
+    if not 0 < amount <= most or amount % _CENT:
+        raise InputError(f"{quote(value)} must be from 0.01 to {_money(most)}, in steps of 0.01.")
+    return amount
+
+
+def _money(amount: Fraction | int, sign: str = "") -> str:
+    return f"{float(amount):{sign},.2f}".removesuffix(".00")
+
+
+def _described(hand: Hand) -> str:
+    ending, cards = hand.ending, " ".join(hand.ranks)
+    if ending == BUST:
+        return f"{cards} ({hand.hard_total}, bust)"
+    if ending in (BLACKJACK, SURRENDERED):
+        return f"{cards} ({'blackjack' if ending == BLACKJACK else 'surrendered'})"
+    soft = "soft " * bool(holdings().is_soft[holdings().of(hand.cards)])
+    return f"{cards} ({soft}{ending}{', doubled' * (hand.stake > 1)})"
+
+
+class Session:
+    """Deals until the player leaves, the input ends or the bankroll is gone."""
+
+    def __init__(
+        self, rules: Rules, shoe: DealingShoe, bankroll: Fraction, bet: Fraction, screen: Screen
+    ) -> None:
+        self._rules, self._shoe, self._screen = rules, shoe, screen
+        self._bankroll, self._bet = bankroll, bet
+
+    def run(self) -> None:
+        start, rounds, is_mid_round = self._bankroll, 0, False
+        try:
+            while self._bankroll >= _CENT:
+                self._take_bet()
+                is_mid_round = True
+                self._play_round()
+                rounds, is_mid_round = rounds + 1, False
+            self._screen.line("Your bankroll is gone.")
+        except EOFError:
+            if is_mid_round:
+                self._screen.line("The round is called off, and its bets are returned.")
+        change = _money(self._bankroll - start, "+")
+        self._screen.line(
+            (f"You leave with {_money(self._bankroll)} ({change})", "bold"),
+            f" after {rounds:,} round{'s' * (rounds != 1)}.",
+        )
+
+    def insures(self, table: Round) -> bool:
+        spot = table.spot(table.hands[0])
+        self._show(table, table.hands[0])
+        self._show_chances(spot)
+        self._screen.line(
+            f"The dealer has blackjack {spot.dealer_blackjack:.2%} of the time. "
+            f"EV of insurance: {insurance_ev(spot.dealer_blackjack):+.2%} of your bet."
+        )
+        return self._agrees(f"Insure for {_money(self._bet / 2)}?")
+
+    def surrenders_early(self, table: Round) -> bool:
+        spot = table.spot(table.hands[0])
+        self._show(table, table.hands[0])
+        self._show_chances(spot)
+        self._show_evs("EV before the peek", odds_of(spot, spot.actions()).before_peek)
+        return self._agrees("Surrender before the dealer peeks?")
+
+    def acts(self, table: Round, hand: Hand, actions: list[int]) -> int:
+        spot = table.spot(hand)
+        self._show(table, hand)
+        self._show_chances(spot)
+        self._show_evs("EV", odds_of(spot, actions).shown)
+        choices = {ACTION_NAMES[it]: _KEYS[it] for it in _KEYS if it in actions}
+        chosen = self._choose("Your move:", choices)
+        return next(it for it in actions if ACTION_NAMES[it] == chosen)
+
+    def _take_bet(self) -> None:
+        self._screen.line()
+        if self._shoe.is_spent:
+            self._shoe.shuffle()
+            self._screen.line(("The dealer shuffles.", "bold"))
+        usual = min(self._bet, self._bankroll // _CENT * _CENT)
+        while True:
+            answer = self._ask(f"Bankroll {_money(self._bankroll)}. Bet [{_money(usual)}], or q:")
+            try:
+                self._bet = read_money(answer, self._bankroll) if answer else usual
+            except InputError as error:
+                self._screen.line((str(error), "yellow"))
+            else:
+                return
+
+    def _play_round(self) -> None:
+        table = Round(self._rules, self._shoe, self._bankroll / self._bet)
+        table.play(self)
+        self._screen.line()
+        self._screen.line(("Dealer  ", "bold"), _described(table.dealer))
+        for hand in table.hands:
+            self._show_result(self._name(table, hand), _described(hand), table.won_by(hand))
+        if table.is_insured:
+            self._show_result("Insurance  ", _money(self._bet / 2), table.won_by_insurance)
+        self._bankroll += table.won * self._bet
+
+    def _show_result(self, name: str, what: str, won: Fraction | int) -> None:
+        word, colour = ("win", "green") if won > 0 else ("loss", "red") if won else ("push", "")
+        amount = f" {_money(won * self._bet, '+')}" * bool(won)
+        self._screen.line((name, "bold"), f"{what}: ", (word + amount, f"bold {colour}"))
+
+    def _name(self, table: Round, hand: Hand) -> str:
+        return f"Hand {table.hands.index(hand) + 1}  " if len(table.hands) > 1 else "You     "
+
+    def _show(self, table: Round, current: Hand) -> None:
+        self._screen.line()
+        self._screen.line(("Dealer  ", "bold"), table.dealer.ranks[0] + " ?" * self._rules.peek)
+        for hand in table.hands:
+            mark = "  <" * (hand is current and len(table.hands) > 1)
+            self._screen.line((self._name(table, hand), "bold"), _described(hand) + mark)
+
+    def _show_chances(self, spot: Spot) -> None:
+        state = spot.holding, spot.unseen
+        ways = sheet(ways_to_21(*state), Layout(("k",), "probability"))
+        self._screen.line(("Ways to make 21 with k more cards", "dim"))
+        self._screen.columns([*ways.labels, *ways.values])
+        self._screen.line(
+            f"Bust on the next card {float(chance_to_bust(*state)):.2%}. "
+            f"Reach 21 by hitting {float(chance_to_reach_21(*state)):.2%}."
+        )
+
+    def _show_evs(self, title: str, evs: dict[int, float]) -> None:
+        best = best_of(evs)
+        pieces = [
+            (f"  {ACTION_NAMES[it]} {ev:+.2%}{' (best)' * (it == best)}", "bold" * (it == best))
+            for it, ev in evs.items()
+        ]
+        self._screen.line(f"{title}:", *pieces)
+
+    def _agrees(self, question: str) -> bool:
+        return self._choose(question, {"yes": "y", "no": "n"}) == "yes"
+
+    def _choose(self, question: str, keys: Mapping[str, str]) -> str:
+        menu = ", ".join(name.replace(key, f"[{key}]", 1) for name, key in keys.items())
+        while True:
+            answer = self._ask(f"{question} {menu}:")
+            for name, key in keys.items():
+                if answer in (name, key):
+                    return name
+            hint = f"Type {', '.join(keys.values())} or q to quit, then Enter."
+            self._screen.line((f"{quote(answer)} is not a choice here. {hint}", "yellow"))
+
+    def _ask(self, prompt: str) -> str:
+        """Quitting and the end of the input both raise EOFError."""
+        print(prompt, end=" ", flush=True)
+        typed = sys.stdin.buffer.readline(_LONGEST_ANSWER) if sys.stdin else b""
+        if not (typed.endswith(b"\n") and sys.stdin.isatty()):
+            print()  # no terminal has echoed the Enter
+        answer = typed.decode("utf-8-sig", "replace").strip().lower()
+        if not typed or answer in ("q", "quit", "exit"):
+            raise EOFError
+        return answer
