@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,32 +61,30 @@ def line_of_holdings() -> Array:
     """Each holding's place in TOTAL_LINES. Those of under two cards are never looked up."""
     held = holdings()
     first_soft = TOTAL_LINES.index(Line("soft", "12"))
-    return np.where(held.is_soft, first_soft + held.total - 12, (held.total - 4).clip(0))
+    lines = np.where(held.is_soft, first_soft + held.total - 12, held.total - 4)
+    return np.asarray(lines.clip(0))
 
 
-def spread(totals: Array, pairs: Array, rules: Rules) -> Array:
-    """[holding, upcard] wishes, from those for each of TOTAL_LINES and for each card's pair."""
-    wishes: Array = totals[line_of_holdings()].astype(np.uint8)
-    places = holdings().pairs
-    wishes[places] = with_fallback(pairs, wishes[places], rules)
+def with_pairs(by_holding: Array, by_pair: Array, rules: Rules) -> Array:
+    """[holding, upcard] wishes, with each card's pair played by its own row.
+
+    A pair that wants a split it cannot have keeps the play for its total. Where splitting is
+    allowed at all, that happens only after a split, when it is too late to surrender.
+    """
+    wishes, places = by_holding.astype(np.uint8), holdings().pairs
+    fallback = wishes[places] & (DOUBLE | HIT | SURRENDER * (rules.max_split_hands == 1))
+    wishes[places] = np.where(by_pair & SPLIT, by_pair | fallback, by_pair)
     return wishes
 
 
-def with_fallback(for_pair: Any, for_total: Any, rules: Rules) -> Array:
-    """A pair that wants a split it cannot have plays by its total.
+def layers_of(chart: Chart) -> tuple[Array, Array]:
+    """The wishes of each holding by its total, and of each card's pair."""
 
-    Where splitting is allowed at all, that happens only after a split: too late to surrender.
-    """
-    fallback = for_total & (DOUBLE | HIT | SURRENDER * (rules.max_split_hands == 1))
-    return np.where(for_pair & SPLIT, for_pair | fallback, for_pair)
-
-
-def wishes_of(chart: Chart, rules: Rules) -> Array:
     def row(line: Line) -> list[int]:
         return [WISHES[chart[line.section][line.hand][upcard]] for upcard in NAMES]
 
-    pairs = [row(Line("pairs", name)) for name in NAMES]
-    return spread(np.array([*map(row, TOTAL_LINES)]), np.array(pairs), rules)
+    by_total = np.array([*map(row, TOTAL_LINES)])
+    return by_total[line_of_holdings()], np.array([row(Line("pairs", name)) for name in NAMES])
 
 
 def codes_of(wishes: Array) -> dict[str, str]:

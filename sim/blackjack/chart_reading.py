@@ -168,13 +168,19 @@ def read_chart_file(path: Path) -> Chart:
             columns = header or columns
             labels = [it for it in cells[: min(columns.values(), default=None)] if it]
             codes = {upcard: cells[at] for upcard, at in columns.items() if at < len(cells)}
-            if header or sum(values.squash(it) in _CODES for it in codes.values()) < 3:
+            if header or not _is_row_of_codes(list(codes.values())):
                 section = _section_named(" ".join(labels or cells)) or section  # a title or a note
                 continue
             section = _section_named(" ".join(labels[:-1])) or section
             rows.add(read_lines(labels[-1] if labels else "", section), codes)
     with _naming(str(path)):
         return rows.chart()
+
+
+def _is_row_of_codes(cells: list[str]) -> bool:
+    """Titles and notes have few cells, or long ones. A row with faults is still a row."""
+    is_known = sum(values.squash(it) in _CODES for it in cells) >= 3
+    return is_known or sum(0 < len(it) <= 3 for it in cells) > len(NAMES) // 2
 
 
 def _splittings(text: str) -> Iterator[list[tuple[int, list[str]]]]:

@@ -205,7 +205,9 @@ def play(
 
     screen = Screen()
     screen.line((f"Blackjack: {rules.describe()}", "bold"))
-    screen.line((f"Seed {dealt_by}. Type a key and then Enter; q leaves the table.", "dim"))
+    screen.line(
+        (f"Seed {dealt_by}. Type a key and Enter; q leaves. * marks the best action.", "dim")
+    )
     Session(rules, shoe, *money, screen).run()
 
 

@@ -23,6 +23,7 @@ MOST_MONEY = 10**12
 _KEYS = {HIT: "h", STAND: "s", DOUBLE: "d", SPLIT: "p", SURRENDER: "r"}
 _CENT = Fraction(1, 100)
 _LONGEST_ANSWER = 1000
+_MOST_ROWS = 6
 
 
 def read_money(value: object, most: Fraction | int = MOST_MONEY) -> Fraction:
@@ -87,14 +88,15 @@ class Session:
         spot = table.spot(table.hands[0])
         self._show(table, table.hands[0])
         self._show_chances(spot)
-        self._show_evs("EV before the peek", odds_of(spot, spot.actions()).before_peek)
+        self._screen.line(("These count the loss to a dealer blackjack.", "dim"))
+        self._show_evs(odds_of(spot, spot.actions()).before_peek)
         return self._agrees("Surrender before the dealer peeks?")
 
     def acts(self, table: Round, hand: Hand, actions: list[int]) -> int:
         spot = table.spot(hand)
         self._show(table, hand)
         self._show_chances(spot)
-        self._show_evs("EV", odds_of(spot, actions).shown)
+        self._show_evs(odds_of(spot, actions).shown)
         choices = {ACTION_NAMES[it]: _KEYS[it] for it in _KEYS if it in actions}
         chosen = self._choose("Your move:", choices)
         return next(it for it in actions if ACTION_NAMES[it] == chosen)
@@ -142,21 +144,23 @@ class Session:
 
     def _show_chances(self, spot: Spot) -> None:
         state = spot.holding, spot.unseen
-        ways = sheet(ways_to_21(*state), Layout(("k",), "probability"))
-        self._screen.line(("Ways to make 21 with k more cards", "dim"))
+        rows = ways_to_21(*state)
+        ways = sheet(rows[:_MOST_ROWS], Layout(("k",), "probability"))
+        more = f" (rarer ones go on to k = {len(rows)})" * (len(rows) > _MOST_ROWS)
+        self._screen.line((f"Ways to make 21 with k more cards{more}", "dim"))
         self._screen.columns([*ways.labels, *ways.values])
         self._screen.line(
             f"Bust on the next card {float(chance_to_bust(*state)):.2%}. "
             f"Reach 21 by hitting {float(chance_to_reach_21(*state)):.2%}."
         )
 
-    def _show_evs(self, title: str, evs: dict[int, float]) -> None:
+    def _show_evs(self, evs: dict[int, float]) -> None:
         best = best_of(evs)
         pieces = [
-            (f"  {ACTION_NAMES[it]} {ev:+.2%}{' (best)' * (it == best)}", "bold" * (it == best))
+            (f"  {ACTION_NAMES[it]} {ev:+.2%}{'*' * (it == best)}", "bold" * (it == best))
             for it, ev in evs.items()
         ]
-        self._screen.line(f"{title}:", *pieces)
+        self._screen.line("EV", *pieces)
 
     def _agrees(self, question: str) -> bool:
         return self._choose(question, {"yes": "y", "no": "n"}) == "yes"

@@ -6,7 +6,7 @@ import sys
 import threading
 import types
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -61,11 +61,11 @@ def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any
     renamed = linked(function)
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files) if path.exists()))
     renamed.__qualname__ = f"{function.__qualname__}_{digest.hexdigest()[:12]}"
-    kernel: Callable[..., Any]
+    jit: Callable[..., Callable[..., Any]] = partial(numba.njit, renamed, nogil=True, **options)
     try:
-        kernel = numba.njit(renamed, nogil=True, cache=True, **options)
+        kernel = jit(cache=True)
     except RuntimeError:  # no folder is writable
-        kernel = numba.njit(renamed, nogil=True, **options)
+        kernel = jit()
     _kernels.append(kernel)
     return kernel
 

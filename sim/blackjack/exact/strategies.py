@@ -22,8 +22,9 @@ from sim.blackjack.chart import (
     Line,
     chart_from,
     codes_of,
+    layers_of,
     line_of_holdings,
-    spread,
+    with_pairs,
 )
 from sim.blackjack.exact.analysis import TIE, Analysis, add_hits
 from sim.blackjack.exact.splits import split_value
@@ -67,7 +68,7 @@ def basic(rules: Rules) -> Solution:
         by_pair = analysis.best_wishes(values)[pairs]
         by_pair = np.where(by_pair & SPLIT, by_pair & (SPLIT | SURRENDER), by_pair)
         by_total = _best_by_total(analysis, wishes, by_pair, values)
-        before, wishes = wishes, spread(by_total, by_pair, rules)
+        before, wishes = wishes, with_pairs(by_total[line_of_holdings()], by_pair, rules)
         if (wishes == before).all():
             break
         values = analysis.values(wishes) | {SPLIT: _split_values(analysis, wishes)}
@@ -76,8 +77,8 @@ def basic(rules: Rules) -> Solution:
     return Solution(wishes, _ev(analysis, wishes, values), chart_from(rows))
 
 
-def ev_of(rules: Rules, wishes: Array) -> float:
-    analysis = Analysis(rules, Shoe.of(rules))
+def ev_of(rules: Rules, chart: Chart) -> float:
+    analysis, wishes = Analysis(rules, Shoe.of(rules)), with_pairs(*layers_of(chart), rules)
     return _ev(analysis, wishes, analysis.values(wishes) | {SPLIT: _split_values(analysis, wishes)})
 
 

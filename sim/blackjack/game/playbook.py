@@ -6,31 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.blackjack.actions import SPLIT
-from sim.blackjack.chart import TOTAL_LINES, WISHES, line_of_holdings, wishes_of, with_fallback
+from sim.blackjack.chart import TOTAL_LINES, WISHES, Chart, layers_of, line_of_holdings, with_pairs
 from sim.blackjack.chart_reading import read_lines
 from sim.blackjack.dealing.table import Counter, Table, no_counter, table_for
 from sim.blackjack.exact.strategies import basic, ev_of, ev_of_always_insuring, optimal
 from sim.blackjack.game.counting import IndexPlay
 from sim.blackjack.game.scenario import GameScenario
 from sim.blackjack.holdings import Array, holdings
-from sim.blackjack.rules import Rules
 from sim.blackjack.shoe import NAMES, Shoe
 
 _USUAL_REACH = 10
 _CARDS_AN_ESTIMATE = {"exact": 1, "quarter": 13, "half": 26, "whole": 52}
 
 
-def base_wishes(scenario: GameScenario) -> Array:
+def chart_of(scenario: GameScenario) -> Chart | None:
+    """None for the optimal strategy, which no chart by totals can hold."""
     if isinstance(scenario.strategy, dict):
-        return wishes_of(scenario.strategy, scenario.rules)
-    return (basic if scenario.strategy == "basic" else optimal)(scenario.rules).wishes
+        return scenario.strategy
+    return basic(scenario.rules).chart if scenario.strategy == "basic" else None
 
 
 def exact_ev(scenario: GameScenario) -> float:
     """For a bet of one from a fresh shoe. Other seats' cards change nothing, on average."""
     rules, strategy = scenario.rules, scenario.strategy
     if isinstance(strategy, dict):
-        ev = ev_of(rules, wishes_of(strategy, rules))
+        ev = ev_of(rules, strategy)
     else:
         ev = (basic if strategy == "basic" else optimal)(rules).ev
     return ev + ev_of_always_insuring(rules) * (scenario.insurance == "always")
@@ -50,10 +50,10 @@ def counts_kept(scenario: GameScenario) -> range:
 
 
 def playbook(scenario: GameScenario) -> tuple[Table, Counter]:
-    rules, wishes, counts = scenario.rules, base_wishes(scenario), counts_kept(scenario)
+    rules, counts = scenario.rules, counts_kept(scenario)
     in_force = [tuple(it for it in scenario.index_plays if it.applies_at(n)) for n in counts]
     distinct = list(dict.fromkeys(in_force))
-    table = table_for(rules, [_deviated(wishes, it, rules) for it in distinct], scenario.seats)
+    table = table_for(rules, [_wishes(scenario, it) for it in distinct], scenario.seats)
     if not scenario.count:
         return table, no_counter(insures=scenario.insurance == "always")
 
@@ -79,17 +79,20 @@ def playbook(scenario: GameScenario) -> tuple[Table, Counter]:
     )
 
 
-def _deviated(wishes: Array, plays: Sequence[IndexPlay], rules: Rules) -> Array:
-    """Plays for pairs come last, since a split falls back on the play for the pair's total."""
-    held, wishes = holdings(), wishes.copy()
+def _wishes(scenario: GameScenario, plays: Sequence[IndexPlay]) -> Array:
+    """A play for a total covers a pair that is not split too, unless the pair has its own."""
+    pairs = holdings().pairs
+    if chart := chart_of(scenario):
+        by_holding, by_pair = layers_of(chart)
+    else:
+        by_holding = optimal(scenario.rules).wishes.copy()
+        by_pair = by_holding[pairs]
     for play in sorted(plays, key=lambda play: play.hand.startswith("pair")):
-        line, wish = read_lines(play.hand)[0], np.uint8(WISHES[play.play])
-        column = wishes[:, NAMES.index(play.upcard)]
+        line, upcard, wish = read_lines(play.hand)[0], NAMES.index(play.upcard), WISHES[play.play]
         if line.section == "pairs":
-            pair = held.pairs[NAMES.index(line.hand)]
-            column[pair] = with_fallback(wish, column[pair], rules)
+            by_pair[NAMES.index(line.hand), upcard] = wish
         else:
             rows = line_of_holdings() == TOTAL_LINES.index(line)
-            splits = with_fallback(column[rows] & ~np.uint8(SPLIT - 1), wish, rules)
-            column[rows] = np.where(column[rows] & SPLIT, splits, wish)
-    return wishes
+            by_holding[rows, upcard] = wish
+            by_pair[rows[pairs] & (by_pair[:, upcard] & SPLIT == 0), upcard] = wish
+    return with_pairs(by_holding, by_pair, scenario.rules)

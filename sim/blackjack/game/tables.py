@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from sim.blackjack.chart import chart_rows, two_card_rows
 from sim.blackjack.dealing.table import chips_a_bet, chips_won
-from sim.blackjack.exact.strategies import basic, optimal
+from sim.blackjack.exact.strategies import optimal
 from sim.blackjack.game.counting import CENTS
-from sim.blackjack.game.playbook import counts_kept, exact_ev
+from sim.blackjack.game.playbook import chart_of, counts_kept, exact_ev
 from sim.blackjack.game.sampling import BET, ONE, PLAYED, ROUNDS, WON, WON_SQUARED, bets_in_cents
 from sim.blackjack.game.scenario import GameScenario
 from sim.blackjack.holdings import Array
@@ -32,7 +32,8 @@ def tables(scenario: GameScenario, tally: Tally) -> Tables:
         summary |= run.means()
         if scenario.method != "both":  # which holds only what has an exact answer
             summary |= run.spread_and_risk()
-            answers["results"] = run.results()
+            if results := run.results():
+                answers["results"] = results
             if scenario.count:
                 answers["true_counts"] = run.true_counts()
     return answers | {"chart": _chart(scenario)}
@@ -67,13 +68,8 @@ def _is_one_unit(scenario: GameScenario) -> bool:
 
 
 def _chart(scenario: GameScenario) -> list[Row]:
-    if scenario.strategy == "optimal":
-        return two_card_rows(optimal(scenario.rules).wishes)
-    chart = (
-        scenario.strategy if isinstance(scenario.strategy, dict) else basic(scenario.rules).chart
-    )
-    assert chart
-    return chart_rows(chart)
+    chart = chart_of(scenario)
+    return chart_rows(chart) if chart else two_card_rows(optimal(scenario.rules).wishes)
 
 
 def _number(figure: Figure) -> Figure:
