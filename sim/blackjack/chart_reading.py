@@ -40,7 +40,7 @@ _LABEL = re.compile(
 
 
 def read_code(value: object, line: Line) -> str:
-    code = _CODES.get(values.squash(values.text(value)))
+    code = _CODES.get(values.squash(values.text(value)).rstrip("."))
     if code is None:
         fault = f"{quote(value)} is not a code" if values.text(value) else "the code is missing"
         raise InputError(f"{fault}. Use one of: {', '.join(WISHES)}.")
