@@ -25,7 +25,7 @@ from sim.blackjack.dealing.seat import (
     play_seat,
     wishes_at,
 )
-from sim.blackjack.dealing.table import Counter, Table
+from sim.blackjack.dealing.table import MEMOS, Counter, Table
 from sim.blackjack.holdings import EMPTY, Array
 from sim.blackjack.settling import BUST
 from sim.blackjack.shoe import ACE, TEN
@@ -53,8 +53,9 @@ def play_round(
     for seat in range(start, start + seats):
         first, second = _at(cards, seat), _at(cards, seat + seats + 1)
         key = _key(upcard, first, second, _at(cards, place), _at(cards, place + 1))
+        key += MEMOS * is_over
         memo = _at(table.seat_memos, key)
-        if memo and not is_over:
+        if memo:
             place, count, live = place + (memo & _DRAWN), 1, live | (memo < BUST << _ENDING_AT)
             hands[0, ENDING], hands[0, STAKE] = memo >> _ENDING_AT, 1 + (memo >> _DOUBLED_AT & 1)
             continue
@@ -64,7 +65,7 @@ def play_round(
         spot = holding, first, upcard
         place, count = play_seat(table, counter, view, cards, place, spot, actions, hands)
         live |= is_live(hands, count)
-        is_short = count == 1 and place - before <= 2 and not is_over
+        is_short = count == 1 and place - before <= 2
         if is_short and not _went_by_count(table, cards, before, place, upcard, holding):
             doubled = hands[0, STAKE] - 1 << _DOUBLED_AT
             table.seat_memos[key] = hands[0, ENDING] << _ENDING_AT | doubled | place - before

@@ -31,6 +31,9 @@ PAID_BLACKJACK = 2 * EVEN + 2
 
 OUTCOMES = PAID_BLACKJACK + 1
 
+MEMOS = len(POINTS) ** 5
+"""One for each five cards."""
+
 
 class Table(NamedTuple):
     seats: int
@@ -54,8 +57,8 @@ class Table(NamedTuple):
     insurance_halves: Array
     """[dealer's ending]"""
     seat_memos: Array
+    """Filled in as rounds are played. The second half is for when the peek found a blackjack."""
     dealer_memos: Array
-    """[five cards]. Both are filled in as rounds are played."""
 
 
 class Counter(NamedTuple):
@@ -109,7 +112,8 @@ def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
         (wishes != wishes[0]).any(axis=0),
         halves,
         np.array([2 * insurance_winnings(it) for it in ENDINGS], np.int16),
-        *np.zeros((2, len(POINTS) ** 5), np.uint8),
+        np.zeros(2 * MEMOS, np.uint8),
+        np.zeros(MEMOS, np.uint8),
     )
 
 
