@@ -7,8 +7,11 @@ import pytest
 from typer.testing import CliRunner
 
 import sim
+from sim.blackjack.actions import STAND, SURRENDER
+from sim.blackjack.hand.spot import Spot, odds_of
 from sim.blackjack.play.dealing_shoe import DealingShoe, value_of
 from sim.blackjack.rules import Rules
+from sim.blackjack.shoe import ACE, Shoe
 from sim.cli.blackjack import app
 from sim.cli.blackjack_table import Session
 from sim.report.console import Screen
@@ -88,6 +91,11 @@ def test_wrong_keys_and_bets_ask_again(play):
     assert (screen.count("Your move"), screen.count("must be from 0.01 to 100")) == (4, 2)
     assert "\x1b" not in screen
     assert "You leave with 110" in screen
+
+
+def test_early_surrender_has_odds_when_only_tens_are_left():
+    spot = Spot(Rules(surrender="early"), (4, 5), ACE, Shoe((0,) * 9 + (6,), False))
+    assert odds_of(spot, [STAND, SURRENDER]).before_peek == {STAND: -1, SURRENDER: -0.5}
 
 
 def test_the_bankroll_limits_the_actions_and_ends_the_game(play):

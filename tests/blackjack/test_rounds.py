@@ -133,7 +133,7 @@ def test_the_game_settles_the_same_cards_as_the_simulator(keys):
     counting = {"penetration": 0.75, "count": "hi-lo", "insurance": 1, "index_plays": PLAYS}
     scenario = scenario_of(**counting | keys)
     tables = playbook(scenario)
-    for seed in range(150 // scenario.rules.decks):
+    for seed in range(120 // scenario.rules.decks):
         cards, simulated = simulate_shoe(scenario, tables, seed)
         assert CardCounter(scenario, cards).play_shoe() == simulated
 

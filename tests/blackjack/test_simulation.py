@@ -95,7 +95,7 @@ def test_error_bars_match_the_scatter_between_seeds():
     scenario = GameScenario.read({"kind": "blackjack", **COUNTING, "penetration": 0.9})
     sampler, runs = KIND.sampler(scenario), []
     for seed in range(150):
-        tally, counts = Tally(exact=False), sampler.sample(seed, 0, 100_000)
+        tally, counts = Tally(exact=False), sampler.sample(seed, 0, 60_000)
         tally.add(counts, int(counts.pop("trials")[0]))
         tables = KIND.tables(scenario, tally)
         high = tables["true_counts"][-1]

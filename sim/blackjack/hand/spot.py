@@ -110,7 +110,7 @@ def odds_of(spot: Spot, actions: list[int]) -> Odds:
 
     # What a dealer blackjack costs is known before the player acts, and the peek rules it out.
     blackjack = spot.dealer_blackjack
-    shown = {action: (ev + blackjack) / (1 - blackjack) for action, ev in evs.items()}
+    shown = {action: (ev + blackjack) / (1 - blackjack or 1) for action, ev in evs.items()}
     if spot.origin == UNSPLIT and held.is_blackjack[spot.holding]:
         shown[STAND] = rules.blackjack_pays
     if SURRENDER in shown:
