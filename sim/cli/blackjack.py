@@ -134,7 +134,7 @@ def chart(
             screen.line()
             draw_coded(*table, screen)
         picture = {"chart.png": coded_picture(*table, outcome.question)}
-        write_files(folder, result_files(outcome, pictures=False) | picture)
+        write_files(folder, {"chart.csv": result_files(outcome)["chart.csv"]} | picture)
     print(printable(f"Saved {folder / 'chart.png'} and {folder / 'chart.csv'}"), file=sys.stderr)
 
 

@@ -48,9 +48,16 @@ def _starts_a_group(labels: Sequence[str], place: int) -> bool:
     return before != after
 
 
+def _for_terminal(colour: str, screen: Screen) -> str:
+    """Among sixteen colours the nearest to any pale one is grey, so there it is made vivid."""
+    if screen.console.color_system not in ("standard", "windows"):
+        return colour
+    return "#" + "".join("ff" if it > 0xC0 else "55" for it in bytes.fromhex(colour[1:]))
+
+
 def draw_coded(rows: Sequence[Row], layout: Layout, screen: Screen) -> None:
     headings, panels, left_out = _panels(rows, layout)
-    styles = {entry.code: f"#000000 on {entry.colour}" for entry in layout.legend}
+    styles = {it.code: f"#000000 on {_for_terminal(it.colour, screen)}" for it in layout.legend}
     for title, labels, cells in panels:
         margin = max(map(len, labels)) + 1
         width = max(map(len, itertools.chain(headings, *cells)))
