@@ -1,0 +1,46 @@
+"""The `blackjack` kind, as the engine sees it."""
+
+import numpy as np
+
+from sim.blackjack.chart import LEGEND
+from sim.blackjack.game.playbook import exact_ev
+from sim.blackjack.game.sampling import GameSampler
+from sim.blackjack.game.scenario import GameScenario
+from sim.blackjack.game.tables import tables
+from sim.core.program import Counts
+from sim.engine.kind import Kind, Layout, NoExactMethodError
+
+
+class _Solver:
+    size = "every hand that a player can hold"
+
+    def __init__(self, scenario: GameScenario) -> None:
+        if scenario.penetration:
+            raise NoExactMethodError("a shoe dealt to a cut card has no exact answer.")
+        self._scenario = scenario
+        self.seconds = 0.08 * scenario.rules.max_split_hands
+
+    def prepare(self, backend: str) -> int:
+        return 1
+
+    def solve(self, part: int) -> Counts:
+        return {"ev": np.array([exact_ev(self._scenario)])}
+
+
+def _question(scenario: GameScenario) -> str:
+    strategy, count = scenario.strategy, scenario.count
+    parts = ["your chart" if isinstance(strategy, dict) else f"{strategy} strategy"]
+    parts += [f"{scenario.seats} seats"] * (scenario.seats > 1)
+    parts += [f"{100 * scenario.penetration:.4g}% dealt" if scenario.penetration else "fresh shoes"]
+    if count:
+        parts += [f"the {count} count" if isinstance(count, str) else "your own count"]
+    return f"Blackjack with {', '.join(parts)}: {scenario.rules.describe()}"
+
+
+_LAYOUTS = {
+    "summary": Layout((), "ev"),
+    "results": Layout(("result",), "probability", plot="histogram"),
+    "true_counts": Layout(("true_count",), "ev", plot="line"),
+    "chart": Layout(("hand",), "hand", most_rows=54, legend=LEGEND),
+}
+KIND = Kind(GameScenario, GameSampler, _Solver, tables, _question, _LAYOUTS)
