@@ -169,5 +169,10 @@ def _question(scenario: DealerScenario) -> str:
 
 
 KIND = Kind(
-    DealerScenario, _sampler, _Solver, _tables, _question, {"dealer": Layout(("upcard",), "bust")}
+    DealerScenario,
+    _sampler,
+    _Solver,
+    _tables,
+    _question,
+    {"dealer": Layout(("upcard",), "bust", plot="heat")},
 )

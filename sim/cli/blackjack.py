@@ -118,8 +118,9 @@ def chart(
     """
     from sim.report.console import Screen
     from sim.report.folders import claimed, write_files
-    from sim.report.formats import result_files
-    from sim.report.legends import coded_picture, draw_coded
+    from sim.report.formats import as_csv
+    from sim.report.legends import draw_coded
+    from sim.report.pictures.coded import coded_picture
 
     name = "blackjack-chart"
     source = _source({"kind": "blackjack", "name": name}, decks, hit_soft_17, rule)
@@ -134,7 +135,7 @@ def chart(
             screen.line()
             draw_coded(*table, screen)
         picture = {"chart.png": coded_picture(*table, outcome.question)}
-        write_files(folder, {"chart.csv": result_files(outcome)["chart.csv"]} | picture)
+        write_files(folder, {"chart.csv": as_csv(table[0])} | picture)
     print(printable(f"Saved {folder / 'chart.png'} and {folder / 'chart.csv'}"), file=sys.stderr)
 
 

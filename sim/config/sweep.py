@@ -35,7 +35,6 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
 
     # Keys and values are taken back from the scenarios, so both have their standard spelling.
     resolved: dict[str, dict[int, Any]] = {}
-    labels = []
     for scenario, choice in zip(scenarios, combinations, strict=True):
         dump = scenario.model_dump(mode="json")
         if lost := next((key for key in axes if not _reaches(dump, key)), None):
@@ -45,13 +44,14 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
         settings = dict(value_at(dump, split_key(key)) for key in axes)
         for (name, value), index in zip(settings.items(), choice, strict=True):
             resolved.setdefault(name, {})[index] = value
-        labels.append({name: _label(value) for name, value in settings.items()})
     sweep = {name: list(values.values()) for name, values in resolved.items()}
-    for key, values in zip(axes, sweep.values(), strict=True):
-        _refuse_repeats(key, values)
+    labels = {name: _labels(values) for name, values in sweep.items()}
+    for key, alike in zip(axes, labels.values(), strict=True):
+        _refuse_repeats(key, alike)
+    rows = (dict(zip(labels, row, strict=True)) for row in itertools.product(*labels.values()))
     return [
-        Point(_apart_from_columns(kind, label), scenario.model_copy(update={"sweep": sweep}))
-        for label, scenario in zip(labels, scenarios, strict=True)
+        Point(_apart_from_columns(kind, row), scenario.model_copy(update={"sweep": sweep}))
+        for row, scenario in zip(rows, scenarios, strict=True)
     ]
 
 
@@ -150,19 +150,31 @@ def _scenario_at(
         raise
 
 
-def _refuse_repeats(key: str, values: list[Any]) -> None:
+def _refuse_repeats(key: str, labels: list[Cell]) -> None:
     seen = set()
-    for index, label in enumerate(map(_label, values)):
+    for index, label in enumerate(labels):
         if label in seen:
             raise InputError("this value is in the list twice. Keep one.", "sweep", key, index)
         seen.add(label)
+
+
+def _labels(values: list[Any]) -> list[Cell]:
+    """Mappings, such as sets of rules, are named by how they differ from the first."""
+    first = values[0]
+    if not all(isinstance(value, dict) and value.keys() == first.keys() for value in values):
+        return [_label(value) for value in values]
+    changes = ({key: it for key, it in value.items() if it != first[key]} for value in values)
+    return [_label(changed) or "base" for changed in changes]
 
 
 def _label(value: Any) -> Cell:
     if isinstance(value, list):
         return " | ".join(str(_label(item)) for item in value)
     if isinstance(value, dict):
-        return ", ".join(f"{key}={_label(item)}" for key, item in value.items())
+        return ", ".join(
+            f"{key}={str(item).lower() if isinstance(item, bool) else _label(item)}"
+            for key, item in value.items()
+        )
     label: Cell = value
     return "" if label is None else label
 

@@ -249,6 +249,8 @@ def side_by_side(estimates: Tables, truths: Tables, keys: Mapping[str, tuple[str
             for column, estimate in estimated.pop(tuple(row[c] for c in key), {}).items():
                 if isinstance(estimate, Figure):
                     row[column] = replace(estimate, truth=_truth_for(estimate, row.get(column)))
+                else:
+                    row.setdefault(column, estimate)
         merged[name] += estimated.values()
     return merged
 

@@ -8,6 +8,7 @@ from sim.engine.study import Outcome
 from sim.errors import shorten
 from sim.report import numbers
 from sim.report.console import GAP, Screen
+from sim.report.legends import draw_coded
 from sim.report.sheets import Column, charted, figures_in, sheet
 
 _LONGEST_LABEL = 32
@@ -39,7 +40,12 @@ def draw(outcome: Outcome, screen: Screen) -> None:
         if position:
             title = name.replace("_", " ").capitalize() + f": {layout.main}" * layout.across
             screen.line((title, "bold"))
-        _draw_table(rows, layout, screen)
+        if layout.legend and outcome.scenario.sweep:
+            screen.line(("There is one for each run: see the CSV file, or use --json.", "dim"))
+        elif layout.legend:
+            draw_coded(rows, layout, screen)
+        else:
+            _draw_table(rows, layout, screen)
 
 
 def _width(columns: Sequence[Column]) -> int:

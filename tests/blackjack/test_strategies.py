@@ -94,7 +94,7 @@ def test_a_sweep_of_rules_says_what_each_is_worth():
     first, second = tables(sweep={"rules": [{"decks": 1}, {"decks": 1, "hit_soft_17": True}]})[
         "summary"
     ]
-    assert (first["change"], second["change"]) == ("none", "hit_soft_17 true")
+    assert (first["rules"], second["rules"]) == ("base", "hit_soft_17=true")
     assert second["worth"]["value"] == second["ev"]["value"] - first["ev"]["value"] < 0
 
 

@@ -23,7 +23,7 @@ SCORE_SCALE = 1e6
 
 
 def tables(scenario: GameScenario, tally: Tally) -> Tables:
-    answers: Tables = {"summary": [_rule_changes(scenario)]}
+    answers: Tables = {"summary": [{}]}
     summary = answers["summary"][0]
     if tally.exact:
         summary |= _exact_means(scenario, tally.counts["ev"][0])
@@ -42,13 +42,6 @@ def tables(scenario: GameScenario, tally: Tally) -> Tables:
 def _first_rules(scenario: GameScenario) -> Rules | None:
     """What a sweep of whole sets of rules is measured from."""
     return Rules.read(scenario.sweep["rules"][0]) if "rules" in scenario.sweep else None
-
-
-def _rule_changes(scenario: GameScenario) -> Row:
-    if (first := _first_rules(scenario)) is None:
-        return {}
-    changes = (f"{key} {it}".lower() for key, it in scenario.rules if it != getattr(first, key))
-    return {"change": ", ".join(changes) or "none"}
 
 
 def _exact_means(scenario: GameScenario, per_unit: float) -> Row:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sim.engine.figures import Row
 from sim.engine.kind import Layout
 from sim.engine.study import Outcome
-from sim.report.pictures import grids, series
+from sim.report.pictures import coded, grids, series
 
 _FEW_SERIES = 10
 
@@ -31,6 +31,8 @@ def pictures_of(outcome: Outcome) -> dict[str, bytes]:
 
 
 def _picture(title: str, rows: Sequence[Row], layout: Layout) -> bytes | None:
+    if rows and layout.legend:
+        return coded.coded_picture(rows, layout, title)
     if rows and layout.chart:
         return grids.chart_picture(title, rows, layout, layout.chart)
     if rows and layout.plot == "heat":
