@@ -89,7 +89,9 @@ def _race(work, scenario, column, call, tolerance):
         ours, theirs = answer(scenario, column), call()
         if abs(ours - theirs) > tolerance:
             raise SystemExit(f"{work}: cardsim says {ours} and the peer says {theirs}")
-        return median_seconds(lambda: answer(scenario, column), call)
+        (seconds,) = median_seconds(call, rounds=1, warm_ups=0)
+        rounds = max(ROUNDS, min(200, int(1 / seconds)))  # short calls are noisier
+        return median_seconds(lambda: answer(scenario, column), call, rounds=rounds)
 
 
 def sampled(work, scenario, peer, call, peer_trials, *, at_least=None, column="equity", sd=0.5):
@@ -97,7 +99,7 @@ def sampled(work, scenario, peer, call, peer_trials, *, at_least=None, column="e
     tolerance = 6 * sd * (1 / peer_trials + 1 / scenario["trials"]) ** 0.5
     ours, theirs = _race(work, {"seed": 1, **scenario}, column, call, tolerance)
     ours, theirs = scenario["trials"] / ours, peer_trials / theirs
-    shown = f"{ours / 1e6:.3g} M/s", f"{peer} {theirs / 1e6:.3g} M/s"
+    shown = f"{float(f'{ours / 1e6:.3g}'):,g} M/s", f"{peer} {theirs / 1e6:.3g} M/s"
     return Line(work, *shown, ours / theirs, at_least)
 
 

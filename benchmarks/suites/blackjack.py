@@ -42,7 +42,14 @@ def measure():
 
             work = f"six decks, 75% dealt, basic strategy{work}"
             yield sampled(
-                work, SHOE | keys, "FreeBJ", peer, PEER_ROUNDS, at_least=5, column="ev", sd=sd
+                work,
+                SHOE | keys,
+                "FreeBJ",
+                peer,
+                PEER_ROUNDS,
+                at_least=7 if keys else 5,
+                column="ev",
+                sd=sd,
             )
 
     if program := peer_named("BLACKJACK_STRATEGY"):

@@ -58,14 +58,20 @@ class Grid(backends.Job):
     def prepare(self, backend: str, cells: float) -> None:
         self._choose(backend, cells)
 
-    def count(self, rows: Array, columns: Columns, weights: Array) -> Counts:
-        """The counters as Python integers, each row's part multiplied by its weight."""
+    def count(self, rows: Array, columns: Columns, weights: Array) -> Array:
+        """All the cells as Python integers, each row's part multiplied by its weight."""
         assert len(rows) <= MOST_ROWS
+        bits = int(weights.max()).bit_length()
+        if bits <= _LIMB_BITS:
+            return self._run(rows, columns, weights).astype(object)
         counted = self._program.new_output().astype(object)
-        for shift in range(0, int(weights.max(initial=0)).bit_length(), _LIMB_BITS):
+        for shift in range(0, bits, _LIMB_BITS):
             limbs = (weights >> shift) & ((1 << _LIMB_BITS) - 1)
             counted += self._run(rows, columns, limbs).astype(object) << shift
-        return self._program.split(counted)
+        return counted
+
+    def split(self, cells: Array) -> Counts:
+        return self._program.split(cells)
 
     def count_once(self, rows: Array, columns: Columns) -> Counts:
         """The counters as 64-bit integers, with no weights."""

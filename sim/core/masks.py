@@ -38,7 +38,10 @@ def in_suit(masks: Array, suit: int) -> Array:
 
 def suit_lengths(masks: Array) -> Array:
     """How many cards each mask has in each suit, along a new first axis."""
-    return np.stack([np.bitwise_count(in_suit(masks, suit)) for suit in range(4)])
+    lengths = np.empty((4, *masks.shape), np.uint8)
+    for suit in range(4):
+        np.bitwise_count(masks & CLUBS << suit, out=lengths[suit])
+    return lengths
 
 
 def with_suits_renamed(masks: Array, new_suits: Sequence[int]) -> Array:

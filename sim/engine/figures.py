@@ -118,9 +118,15 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, values: Iterable[int], counts: Iterable[int], unit: int = 1) -> "Moments":
-        seen = [(value, count) for value, count in zip(values, counts, strict=True) if count]
-        sums = (sum(value**power * count for value, count in seen) for power in range(3))
-        return cls(next(sums), next(sums), next(sums), unit)
+        cases = total = squares = 0
+        for value, count in zip(values, counts, strict=True):
+            if count:
+                cases, total, squares = (
+                    cases + count,
+                    total + value * count,
+                    squares + value**2 * count,
+                )
+        return cls(cases, total, squares, unit)
 
     @property
     def variance(self) -> float:

@@ -1,10 +1,11 @@
 """What all scenarios share. A kind's model adds its own keys to Scenario."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from sim.core.cards import card_names, parse_cards
 from sim.engine import values
@@ -40,7 +41,7 @@ class Section(BaseModel):
         if not isinstance(data, Mapping):
             example = next(iter(cls.model_fields))
             raise InputError(f"expected keys and values, as in {{{example}: ...}}.")
-        fields = {values.squash(name): name for name in cls.model_fields}
+        fields = _keys_of(cls)
         matched: dict[str, object] = {}
         for key, value in data.items():
             if str(key).lower().startswith("x-"):  # a place for anchors and notes
@@ -70,6 +71,11 @@ class Section(BaseModel):
                 message = "this key is missing. Add it; `sim new KIND` prints an example."
                 raise InputError(message, *fault["loc"]) from None
             raise InputError(f"{fault['msg']}.", *fault["loc"]) from None
+
+
+@cache
+def _keys_of(section: type[Section]) -> dict[str, str]:
+    return {values.squash(name): name for name in section.model_fields}
 
 
 def _is_blank(value: object) -> bool:
@@ -108,6 +114,6 @@ class Scenario(Section):
     trials: Annotated[int | None, read_by(values.whole_number, 1, MOST_TRIALS)] = None
     precision: Annotated[float | None, read_by(_precision)] = None
     seed: Annotated[int | None, read_by(values.whole_number, 0, 2**128 - 1)] = None
-    sweep: dict[str, list[Any]] = {}
+    sweep: dict[str, list[Any]] = Field(default_factory=dict)
     """Filled in by the loader, which makes one scenario for each combination."""
-    expect: Annotated[dict[str, Any], read_by(read_expectations)] = {}
+    expect: Annotated[dict[str, Any], read_by(read_expectations)] = Field(default_factory=dict)

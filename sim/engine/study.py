@@ -115,7 +115,9 @@ def _outcome(
         return merged
 
     kind, swept = study.kind, tuple(study.points[0].labels)
-    layouts = {name: it._replace(keys=swept + it.keys) for name, it in kind.layouts.items()}
+    layouts = kind.layouts
+    if swept:
+        layouts = {name: it._replace(keys=swept + it.keys) for name, it in layouts.items()}
     if solving and sampling:
         keys = {name: layout.keys for name, layout in layouts.items()}
         answers = side_by_side(tables(sampling), tables(solving), keys)

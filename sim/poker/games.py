@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sim.core.cards import DECK, RANKS, card_name, mask_of
+from sim.core.cards import DECK, RANKS, card_name
 from sim.core.lanes import Word
 from sim.engine import values
 from sim.errors import InputError
@@ -48,7 +48,7 @@ class Game(NamedTuple):
 
     def live_cards(self, taken: int) -> int:
         """The mask of the deck without those in the mask `taken`."""
-        return mask_of(self.deck) & ~taken
+        return (1 << self.deck.stop) - (1 << self.deck.start) & ~taken
 
     def check_in_deck(self, cards: Sequence[int]) -> None:
         for card in cards:

@@ -86,17 +86,16 @@ class _Solver:
             runouts.by_suit(np.array([mask_of(DECK) ^ mask_of(known)], np.uint64)),
             5 - np.bincount([card % 4 for card in known], minlength=4)[:, None],
         )
-        self._terms = [None, *range(shape.to_come + 1)]
         self._cells = runouts.cells(shape.to_come, self._rows.needed[:, 0], 0)
         self.seconds = self._grid.seconds(self._cells)
         self.size = f"{math.comb(len(DECK) - shape.known, shape.to_come):,} hands"
 
     def prepare(self, backend: str) -> int:
         self._grid.prepare(backend, self._cells)
-        return len(self._terms)
+        return 1
 
     def solve(self, part: int) -> Counts:
-        return runouts.count_runouts(self._grid, self._rows, self._to_come, self._terms[part], 0)
+        return runouts.count_runouts(self._grid, self._rows, self._to_come, 0)
 
 
 def _tables(scenario: HandsScenario, tally: Tally) -> Tables:

@@ -8,7 +8,7 @@ or with one more than the number of players if no low qualifies.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 
 from sim.core.lanes import Word, how_many, maximum, select
 from sim.poker.strength import Strength
@@ -78,6 +78,10 @@ class Pot:
     @cached_property
     def shares(self) -> list[int]:
         return [sum(halves) for halves in zip(self.high_shares, self.low_shares, strict=True)]
+
+
+pot_for = cache(Pot)
+"""Shared, so that each table of shares is worked out once."""
 
 
 def _sharing(strengths: Sequence[Strength]) -> tuple[list[Word], Word]:

@@ -20,8 +20,10 @@ import numpy as np
 from sim.core.grid import Cell, Columns, Grid
 from sim.core.lanes import Word, high_product, how_many, select
 from sim.core.program import Array, Counts
-from sim.poker.holding import Card
+from sim.poker.holding import Card, suit_unit
 
+_SUITS_IN_TURN = (np.arange(4)[:, None] + np.arange(4)) % 4
+_SUIT_UNITS = np.array([[suit_unit(suit)] for suit in range(4)])
 _ROW_OVERHEAD = 64
 """What starting a row costs, in cells."""
 
@@ -108,19 +110,20 @@ class Rows(NamedTuple):
     """By suit and row, how many of the cards to come must be of it for a flush."""
 
 
-def count_runouts(
-    grid: Grid, rows: Rows, size: int, in_suit: int | None, lowest_rank: int
-) -> Counts:
-    """One term of the count: the rank classes if `in_suit` is None, else a flush correction."""
-    row, suit = np.arange(len(rows.weights)), np.zeros(len(rows.weights), np.intp)
-    if in_suit is not None:
+def count_runouts(grid: Grid, rows: Rows, size: int, lowest_rank: int) -> Counts:
+    """Counts the rank classes, and corrects them for each number of cards that makes a flush."""
+    # Each row comes once for each suit, with that suit's live ranks first.
+    records = np.empty((4, len(rows.weights), ROW_FIELDS + rows.fields.shape[1]), np.uint16)
+    records[..., 0] = _SUIT_UNITS
+    records[..., 1:ROW_FIELDS] = rows.live[_SUITS_IN_TURN].transpose(0, 2, 1)
+    records[..., ROW_FIELDS:] = rows.fields
+
+    plain = grid.count(records[0], _classes(size, None, lowest_rank), rows.weights)
+    flushes = 0 * plain
+    for in_suit in range(max(0, int(rows.needed.min())), size + 1):
         suit, row = np.nonzero(rows.needed <= in_suit)
-        if not len(row):
-            return {}
-    live = [rows.live[(suit + turn) % 4, row] for turn in range(4)]
-    records = np.column_stack([(1 << 4 * suit).astype(np.uint16), *live, rows.fields[row]])
-    counts = grid.count(records, _classes(size, in_suit, lowest_rank), rows.weights[row])
+        columns = _classes(size, in_suit, lowest_rank)
+        flushes += grid.count(records[suit, row], columns, rows.weights[row])
+    counts, suited = grid.split(plain - flushes), grid.split(flushes)
     names = [name.removeprefix(PLAIN) for name in counts if name.startswith(PLAIN)]
-    if in_suit is None:
-        return {name: counts[PLAIN + name] for name in names}
-    return {name: counts[SUITED + name] - counts[PLAIN + name] for name in names}
+    return {name: counts[PLAIN + name] + suited[SUITED + name] for name in names}

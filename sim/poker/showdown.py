@@ -10,7 +10,7 @@ from sim.engine.values import switch
 from sim.errors import InputError
 from sim.poker.best_hand import BestHand, best_hand, best_low
 from sim.poker.games import GAMES, Game, game_name, game_named
-from sim.poker.pots import Pot, winners
+from sim.poker.pots import pot_for, winners
 from sim.poker.strength import Strength
 from sim.version import FORMAT
 
@@ -134,7 +134,7 @@ def settle(game: Game, hands: Sequence[Sequence[int]], board: Sequence[int]) -> 
     ranked = [_ranked(game, hand, board) for hand in hands]
     highs = [hand.best.strength for hand in ranked]
     lows = [hand.low.strength if hand.low else Strength(0) for hand in ranked]
-    pot = Pot(len(hands), game.low is not None)
+    pot = pot_for(len(hands), game.low is not None)
     outcomes, _ = pot.outcomes(highs, lows)
     shares = [Fraction(pot.shares[it], pot.unit) for it in outcomes if isinstance(it, int)]
     high_seats, low_seats = (

@@ -78,7 +78,9 @@ class GameSampler:
     def _deal(self, seed: int, shard: int, trials: int) -> Array:
         pack, table = self._pack, self._table
         cards = np.resize(pack, 3 * len(pack) + 2 * longest_round(table))
-        seen = np.zeros((_CLUSTERS_A_SHARD, len(self._bets), OUTCOMES), np.int32)
+        # The first shard alone must give a sound error bar. Later ones add to it, and cost less.
+        clusters = _CLUSTERS_A_SHARD // (8 if shard else 1)
+        seen = np.zeros((clusters, len(self._bets), OUTCOMES), np.int32)
         running, hands = np.zeros(len(cards) + 1, np.int32), np.zeros((MOST_HANDS, 2), np.uint16)
         shoe = pack, self._is_infinite, self._cut, stream_of(seed, shard)
         kernel = compiled(play_shoes, allocates=False)

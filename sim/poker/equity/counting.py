@@ -8,7 +8,7 @@ from sim.core.program import Trace
 from sim.poker.equity.flop import DRAWS, HITS, hit_and_draws
 from sim.poker.games import Game
 from sim.poker.holding import Card, card_of
-from sim.poker.pots import Pot
+from sim.poker.pots import Pot, pot_for
 from sim.poker.starting_hands import COMBOS, combo_number
 from sim.poker.strength import Category
 
@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
     @property
     def pot(self) -> Pot:
-        return Pot(self.players, self.game.low is not None)
+        return pot_for(self.players, self.game.low is not None)
 
     @property
     def seen_board(self) -> int:

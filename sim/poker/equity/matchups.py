@@ -45,6 +45,8 @@ class Matchups:
 
     def between(self, start: int, end: int) -> tuple[Array, Array]:
         """The legal ones of these candidates, merged by symmetry: masks by place, and weights."""
+        if not self._sizes:
+            return self._known[:, None], np.ones(1, np.int64)
         numbers = np.arange(start, min(end, self.candidates))
         picks = np.unravel_index(numbers, [*self._sizes, 1])
         masks = self._known[:, None].repeat(len(numbers), axis=1)

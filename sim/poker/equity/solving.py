@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.core.grid import MOST_ROWS, Cell, Grid
 from sim.core.masks import cards_of, suit_lengths
-from sim.core.program import Array, Counts, added
+from sim.core.program import Array, Counts
 from sim.poker import runouts
 from sim.poker.equity.counting import Deal, Question, count_showdown
 from sim.poker.equity.matchups import Matchups
@@ -102,11 +102,9 @@ class MatchupSolver:
         live = runouts.by_suit(spot.live & ~np.bitwise_or.reduce(masks))
         rows = runouts.Rows(np.hstack(fields), weights, live, self._flush_needs(masks))
 
-        counts: Counts = {}
-        lowest_rank = spot.game.ranking.lowest_rank
-        for term in (None, *range(shape.to_come + 1)):
-            more = runouts.count_runouts(self._grid, rows, shape.to_come, term, lowest_rank)
-            counts = added(counts, more)
+        counts = runouts.count_runouts(
+            self._grid, rows, shape.to_come, spot.game.ranking.lowest_rank
+        )
         return self._matchups.symmetry.unmerged(counts, by_combo="hand", by_card="next-card")
 
     def _flush_needs(self, places: Array) -> Array:
@@ -128,7 +126,7 @@ class MatchupSolver:
     def _typical_need(self) -> list[int]:
         """The flush needs of a matchup that is a little dearer than most."""
         players = self._spot.players
-        if self._shape.drawer is not None or all(player.known for player in players):
+        if self._shape.drawer is not None:
             return list(self._flush_needs(np.array([[it.known] for it in players], np.uint64)).flat)
         seen = self._shape.question.seen_board
         return [3 - (seen + 1) // 2, 4 - seen // 3, 4 - seen // 4, 4]

@@ -1,13 +1,14 @@
 """Reads a range into its hands and their integer weights."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from sim.core.cards import card_names, cards_in
+from sim.core.cards import RANKS, SUITS, card_names, cards_in, mask_of, parse_cards
 from sim.core.program import Array
 from sim.errors import InputError, notice, quote, shorten
 from sim.poker.games import Game
@@ -19,6 +20,7 @@ from sim.poker.starting_hands import combos_of
 MOST_HANDS = 10_000_000
 """For all the items of one range together."""
 
+_PLAIN_CARDS = re.compile(f"([{RANKS}][{SUITS}])+")
 _MOST_WEIGHT = 10**40
 
 
@@ -74,6 +76,9 @@ class Range:
 
 
 def read_range(text: str, game: Game) -> Range:
+    if _PLAIN_CARDS.fullmatch(text) and len(text) <= 2 * game.hole:  # the usual case, quickly
+        game.check_in_deck(cards := parse_cards(text))
+        return Range.holding(text, mask_of(cards))
     items = split_range(text, game.hole)
     text = ",".join(map(str, items))
     parts = [
