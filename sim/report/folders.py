@@ -7,7 +7,7 @@ import re
 import secrets
 import sys
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sim.errors import InputError, notice
@@ -75,15 +75,19 @@ def _lock(folder: Path) -> int:
     return descriptor
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Replace the files of an earlier run, but only once all the new ones are on disk."""
+def write_files(folder: Path, files: Mapping[str, bytes | Iterable[bytes]]) -> None:
+    """Replace the files of an earlier run, but only once all the new ones are on disk.
+
+    A large file can come in pieces.
+    """
     staged = {name: _temporary(folder / name) for name in files}
     earlier = _files_of_earlier_run(folder) if RESULT in files else []
     with _naming_failures(folder):
         try:
             for name, path in staged.items():
                 with path.open("xb") as file:
-                    file.write(files[name])
+                    data = files[name]
+                    file.writelines([data] if isinstance(data, bytes) else data)
                     file.flush()
                     os.fsync(file.fileno())
             for name, path in staged.items():

@@ -1,14 +1,15 @@
 """The files of a history's result folder."""
 
-import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sim.history.tables import TABLES, Review
 from sim.history.views.data import csv_text, json_pieces
 from sim.report.formats import RESULT
 
 
-def history_files(review: Review, sources: Mapping[str, str], *, report: bool) -> dict[str, bytes]:
+def history_files(
+    review: Review, sources: Mapping[str, str], *, report: bool
+) -> Mapping[str, bytes | Iterable[bytes]]:
     """Every file by name. `sources` are texts to keep beside the results."""
     files = {name: text.encode() for name, text in sources.items()}
     if report:
@@ -17,9 +18,7 @@ def history_files(review: Review, sources: Mapping[str, str], *, report: bool) -
         text = csv_text(review, table)
         # Excel takes a file for UTF-8 only if it has a byte-order mark.
         files[f"{table}.csv"] = text.encode("utf-8" if text.isascii() else "utf-8-sig")
-    result = io.BytesIO()
-    result.writelines(piece.encode() for piece in json_pieces(review, files=sorted(files)))
-    return files | {RESULT: result.getvalue()}
+    return {**files, RESULT: map(str.encode, json_pieces(review, files=sorted(files)))}
 
 
 def _report(review: Review) -> dict[str, bytes]:
