@@ -1,5 +1,6 @@
 """Starts the program, and turns whatever goes wrong into one message and an exit status."""
 
+import logging
 import os
 import sys
 import warnings
@@ -55,6 +56,8 @@ def _options(
 def main() -> None:
     # No linear algebra is done, and starting OpenBLAS's threads slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # matplotlib logs advice when it builds its font cache or has no home, and works all the same.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     said: set[str] = set()
 
     def note(message: Warning | str, *details: object, **more: object) -> None:

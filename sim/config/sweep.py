@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sim.config.labels import labels_of
 from sim.config.paths import split_key, starts_with, value_at, with_value
 from sim.engine.figures import Cell
 from sim.engine.kind import Kind
@@ -30,6 +31,7 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
     with under("sweep"):
         axes = _axes(sweep)
     base = _written_out(read, base, axes)
+    axes = {key: _over_written(kind, base, key, values) for key, values in axes.items()}
     combinations = list(itertools.product(*(range(len(values)) for values in axes.values())))
     scenarios = [_scenario_at(read, base, axes, choice) for choice in combinations]
 
@@ -45,9 +47,7 @@ def expand(kind: Kind[Any], data: Mapping[str, object], folder: Path) -> list[Po
         for (name, value), index in zip(settings.items(), choice, strict=True):
             resolved.setdefault(name, {})[index] = value
     sweep = {name: list(values.values()) for name, values in resolved.items()}
-    labels = {name: _labels(values) for name, values in sweep.items()}
-    for key, alike in zip(axes, labels.values(), strict=True):
-        _refuse_repeats(key, alike)
+    labels = {name: labels_of(key, sweep[name]) for key, name in zip(axes, sweep, strict=True)}
     rows = (dict(zip(labels, row, strict=True)) for row in itertools.product(*labels.values()))
     return [
         Point(_apart_from_columns(kind, row), scenario.model_copy(update={"sweep": sweep}))
@@ -69,10 +69,24 @@ def with_setting(
         return {**data, name: kept | {".".join(rest): value} if rest else value}
     kept = {axis: values for axis, values in axes.items() if not _is_within(axis, key)}
     if wider := next((axis for axis in kept if _is_within(key, axis)), None):
-        raise InputError(f"the sweep replaces all of {wider}. Set that whole key instead.")
+        raise InputError(f"the sweep sets {wider} as a whole. Set that whole key instead.")
     base = {other: it for other, it in data.items() if other != name}
     base = _written_out(partial(kind.model.read, folder=folder), base, [key])
     return with_value(base, split_key(key), value) | {name: kept if axes else sweep}
+
+
+def _over_written(kind: Kind[Any], base: object, key: str, values: list[Any]) -> list[Any]:
+    """A swept section, such as a set of rules, changes only the keys that it names."""
+    _, written = value_at(base, split_key(key)[:1])
+    if not (kind.model.has_section(key) and isinstance(written, Mapping)):
+        return values
+    merged = []
+    for value in values:
+        if isinstance(value := value or {}, Mapping):
+            named = set(map(squash, value))
+            value = {**{it: written[it] for it in written if squash(it) not in named}, **value}
+        merged.append(value)
+    return merged
 
 
 def _is_within(key: str, other: str) -> bool:
@@ -148,35 +162,6 @@ def _scenario_at(
             if starts_with(error.at, key):
                 raise InputError(str(error), "sweep", key, index) from None
         raise
-
-
-def _refuse_repeats(key: str, labels: list[Cell]) -> None:
-    seen = set()
-    for index, label in enumerate(labels):
-        if label in seen:
-            raise InputError("this value is in the list twice. Keep one.", "sweep", key, index)
-        seen.add(label)
-
-
-def _labels(values: list[Any]) -> list[Cell]:
-    """Mappings, such as sets of rules, are named by how they differ from the first."""
-    first = values[0]
-    if not all(isinstance(value, dict) and value.keys() == first.keys() for value in values):
-        return [_label(value) for value in values]
-    changes = ({key: it for key, it in value.items() if it != first[key]} for value in values)
-    return [_label(changed) or "base" for changed in changes]
-
-
-def _label(value: Any) -> Cell:
-    if isinstance(value, list):
-        return " | ".join(str(_label(item)) for item in value)
-    if isinstance(value, dict):
-        return ", ".join(
-            f"{key}={str(item).lower() if isinstance(item, bool) else _label(item)}"
-            for key, item in value.items()
-        )
-    label: Cell = value
-    return "" if label is None else label
 
 
 def _apart_from_columns(kind: Kind[Any], labels: dict[str, Cell]) -> dict[str, Cell]:

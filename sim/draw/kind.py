@@ -57,11 +57,11 @@ def _tables(scenario: DrawScenario, tally: Tally) -> Tables:
 
 
 def _refuse_if_finished(scenario: DrawScenario, tally: Tally) -> None:
-    """A `given` that nothing met is an error, unless more trials are still to come."""
+    """A `given` that nothing met is an error, unless more trials or an exact count can answer."""
     with under("given"):
         if tally.exact:
             raise never_met()
-        if tally.trials >= (scenario.trials or _LONGEST_SEARCH):
+        if scenario.method != "both" and tally.trials >= (scenario.trials or _LONGEST_SEARCH):
             raise InputError(
                 f"this was never met in {tally.trials:,} trials. Loosen it, deal those cards as "
                 "known ones, raise trials, or use method exact."

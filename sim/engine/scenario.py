@@ -55,6 +55,11 @@ class Section(BaseModel):
         return {name: value for name, value in matched.items() if not _is_blank(value)}
 
     @classmethod
+    def has_section(cls, key: str) -> bool:
+        field = cls.model_fields.get(_keys_of(cls).get(values.squash(key), ""))
+        return isinstance(field and field.annotation, type(Section))
+
+    @classmethod
     def read(cls, data: object, folder: Path = Path()) -> Self:
         """The validated section, or an InputError for the first fault in it.
 

@@ -10,8 +10,6 @@ from sim.errors import shorten
 from sim.report.console import GAP, Screen
 from sim.report.text import printable
 
-_MOST_PANELS = 6
-
 
 class Panel(NamedTuple):
     """The rows that share all keys but the last, such as one point of a sweep."""
@@ -22,7 +20,7 @@ class Panel(NamedTuple):
 
 
 def coded_panels(rows: Sequence[Row], layout: Layout) -> tuple[list[str], list[Panel]]:
-    """The headings and the first few panels."""
+    """The headings and the panels."""
     *keys, last = layout.keys
     headings = [name for name in rows[0] if name not in layout.keys]
     panels = []
@@ -31,7 +29,7 @@ def coded_panels(rows: Sequence[Row], layout: Layout) -> tuple[list[str], list[P
         labels = [printable(str(row[last])) for row in lines]
         cells = [[printable(str(row[name])) for name in headings] for row in lines]
         panels.append(Panel(shorten(printable(", ".join(title))), labels, cells))
-    return list(map(printable, headings)), panels[:_MOST_PANELS]
+    return list(map(printable, headings)), panels
 
 
 def codes_in(panels: Sequence[Panel], layout: Layout) -> list[Code]:

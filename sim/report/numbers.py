@@ -6,6 +6,7 @@ from sim.engine.figures import Cell, Figure
 
 _EXACT_DIGITS = 4
 _LONGEST_FRACTION = 25
+_LOPSIDED = 1.25
 
 
 def scale(figure: Figure) -> int:
@@ -30,10 +31,27 @@ def show(cell: Cell, *, margin: bool = True) -> str:
 def _estimate(figure: Figure, with_margin: bool) -> str:
     value, margin = figure.value * scale(figure), figure.half_width * scale(figure)
     places, unit = decimals(margin), "%" * figure.percent
-    if figure.percent and figure.value in (0, 1) and margin:
+    is_share = (figure.law.least, figure.law.most) == (0, 1)
+    if figure.percent and is_share and figure.value in (0, 1) and margin:
         bound = math.ceil(margin * 10**places) / 10**places
         return f">{100 - bound:.{places}f}%" if figure.value else f"<{bound:.{places}f}%"
+    if _is_lopsided(figure):
+        ends = figure.value, figure.low, figure.high
+        return "{} ({} to {})".format(*(_two_digits(it * scale(figure)) + unit for it in ends))
+    if margin >= 100:
+        value, margin = (round(it, 1 - math.floor(math.log10(margin))) for it in (value, margin))
     return f"{value:z,.{places}f}{unit}" + f" ±{margin:,.{places}f}" * with_margin
+
+
+def _is_lopsided(figure: Figure) -> bool:
+    """Whether ± would mislead, as it can for a function of an estimate, which has no bounds."""
+    nearer = min(figure.value - figure.low, figure.high - figure.value)
+    return math.isinf(figure.law.most) and figure.half_width > _LOPSIDED * nearer
+
+
+def _two_digits(value: float) -> str:
+    rounded = float(f"{value:.2g}")
+    return f"{rounded:,.0f}" if abs(rounded) >= 10 else f"{rounded:g}"
 
 
 def _exact(figure: Figure) -> str:

@@ -53,6 +53,12 @@ def for_a_page(rows: Sequence[Row], layout: Layout) -> tuple[list[Column], bool]
     return columns[:_MOST_CUT_COLUMNS] if is_cut else columns, is_cut
 
 
+def on_end(columns: Sequence[Column]) -> list[Column]:
+    """A table of one row, with a line for each of its columns."""
+    values = _numbers("value", (column.cells[0].strip() for column in columns))
+    return [Column("figure", [column.title for column in columns], False), values]
+
+
 def charted(rows: Sequence[Row], layout: Layout) -> Iterator[tuple[str, dict[Cell, Figure]]]:
     """The title of each chart that a table fills, with its main figures by place."""
     *keys, place = layout.keys
@@ -83,7 +89,9 @@ def _compared(rows: Sequence[Row], layout: Layout) -> Sheet:
         _column("exact", [it.truth if it.trials else it for it in figures], False),
         _numbers("z", (f"{it.z:+z.2f}" if it.truth and it.trials else "" for it in figures)),
     ]
-    return Sheet(labels, columns, [])
+    counts = [it for it, cell in rows[0].items() if isinstance(cell, int) and it not in keys]
+    extras = [_column(it, [row.get(it) for row, _, _ in lines], False) for it in counts]
+    return Sheet(labels, columns, extras)
 
 
 def _pivoted(rows: Sequence[Row], layout: Layout) -> tuple[list[Row], Layout]:

@@ -9,7 +9,7 @@ from sim.errors import shorten
 from sim.report import numbers
 from sim.report.console import GAP, Screen
 from sim.report.legends import draw_coded
-from sim.report.sheets import Column, charted, figures_in, sheet
+from sim.report.sheets import Column, Sheet, charted, figures_in, on_end, sheet
 
 _LONGEST_LABEL = 32
 _LONGEST_TEXT = 60
@@ -52,26 +52,31 @@ def _width(columns: Sequence[Column]) -> int:
     return sum(min(column.width, _LONGEST_TEXT) + GAP for column in columns) - GAP
 
 
-def _shortened(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
-    return [
-        it._replace(cells=[shorten(cell, _LONGEST_LABEL) for cell in it.cells])
-        if it.title in names and not it.is_number
-        else it
-        for it in columns
-    ]
+def _shortened(column: Column) -> Column:
+    return column._replace(cells=[shorten(cell, _LONGEST_LABEL) for cell in column.cells])
+
+
+def _named(rows: Sequence[Row], layout: Layout, *, margins: bool) -> Sheet:
+    """A sheet in which text between the keys and the figures is part of a row's name."""
+    labels, columns, extras = sheet(rows, layout, margins=margins)
+    while len(columns) > 1 and not columns[0].is_number:
+        labels.append(columns.pop(0))
+    return Sheet([it if it.is_number else _shortened(it) for it in labels], columns, extras)
 
 
 def _draw_table(rows: Sequence[Row], layout: Layout, screen: Screen) -> None:
     shown = rows[: layout.most_rows]
     is_cut = len(shown) < len(rows)
-    for margins in (True, False):
-        labels, columns, extras = sheet(shown, layout, margins=margins)
-        # Text between the keys and the figures is part of a row's name.
-        while len(columns) > 1 and not columns[0].is_number:
-            labels.append(columns.pop(0))
-        labels = _shortened(labels, [it.title for it in labels])
-        if _width(labels + columns) <= screen.width:
-            break
+    labels, columns, extras = _named(shown, layout, margins=True)
+    note = ""
+    if _width(labels + columns) > screen.width:
+        if not labels:
+            screen.columns(on_end(columns))
+            return
+        # One margin can stand for all only among figures of one sort.
+        if all((it.law.least, it.law.most) == (0, 1) for it in figures_in(shown)):
+            labels, columns, extras = _named(shown, layout, margins=False)
+            note = _margin_note(figures_in(shown))
     for extra in extras:
         if _width([*labels, *columns, extra]) <= screen.width:
             columns.append(extra)
@@ -86,7 +91,7 @@ def _draw_table(rows: Sequence[Row], layout: Layout, screen: Screen) -> None:
         columns = [] if is_cut else columns[count:]
         if columns:
             screen.line()
-    if not margins and (note := _margin_note(figures_in(shown))):
+    if note:
         screen.line((note, "dim"))
     if is_cut:
         screen.line(

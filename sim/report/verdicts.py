@@ -78,7 +78,7 @@ def draw_totals(verdicts: Sequence[Verdict], screen: Screen) -> None:
             f"all {comparisons:,} comparisons together."
         )
     else:
-        screen.line("Nothing was checked. Try fewer random hands, or give a board.")
+        screen.line("Nothing was checked. Try a smaller case, one that method exact can answer.")
 
 
 def verdicts_to_dict(verdicts: Sequence[Verdict]) -> dict[str, Any]:

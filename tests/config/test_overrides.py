@@ -2,6 +2,7 @@ import pytest
 
 import sim
 from sim.config.source import Source
+from tests.helpers import ROOT
 
 DEALER = {"kind": "dealer", "sweep": {"rules": {"decks": [1, 2]}}}
 SPOT = {"kind": "equity", "players": ["AhKh", "QQ"], "sweep": {"players.2": ["QQ", "JJ"]}}
@@ -35,10 +36,32 @@ def test_a_setting_reaches_into_a_pasted_deck_list():
 
 
 def test_a_setting_that_a_sweep_would_undo_is_refused():
-    with pytest.raises(sim.InputError, match="--set: the sweep replaces all of rules"):
+    with pytest.raises(sim.InputError, match="--set: the sweep sets rules as a whole"):
         scenarios({"kind": "dealer", "sweep": {"rules": [{"decks": 1}]}}, "rules.peek", "no")
 
 
 def test_one_card_of_a_board_cannot_be_swept():
     with pytest.raises(sim.InputError, match="Sweep all of board"):
         sim.run({**SPOT, "board": ["2c", "3c", "4d"], "sweep": {"board.3": ["5d", "9h"]}})
+
+
+def test_swept_rules_change_only_what_they_name():
+    sweep = {"rules": [None, {"Hit Soft 17": "yes"}, {"decks": 8}]}
+    study = Source({"kind": "dealer", "Rules": {"Decks": 2}, "sweep": sweep}).study()
+    found = [(it.rules.decks, it.rules.hit_soft_17) for _, it in study.points]
+    assert found == [(2, False), (2, True), (8, False)]
+
+
+def test_a_swept_bet_ramp_replaces_the_written_one():
+    game = {"kind": "blackjack", "penetration": 0.5, "count": "hi-lo", "bets": {1: 1, 5: 9}}
+    study = Source({**game, "sweep": {"bets": [{0: 1, 2: 4}, 1]}}).study()
+    assert [it.bets for _, it in study.points] == [{0: 1, 2: 4}, {0: 1}]
+
+
+def test_empty_and_long_swept_values_get_labels_that_a_rerun_repeats():
+    chart = str(ROOT / "configs" / "blackjack" / "simple_chart.csv")
+    sweep = {"penetration": [None, 0.5], "strategy": ["basic", chart]}
+    first = sim.run({"kind": "blackjack", "trials": 1000, "sweep": sweep}).to_dict()
+    labels = [(row["penetration"], row["strategy"]) for row in first["tables"]["summary"]]
+    assert labels == [("none", "basic"), ("none", "no. 2"), (0.5, "basic"), (0.5, "no. 2")]
+    assert sim.run(first).to_dict()["tables"] == first["tables"]

@@ -160,6 +160,14 @@ def test_a_mistake_is_shown_with_its_position_and_a_way_out(question, position, 
     assert words in str(caught.value)
 
 
+AFTER_A_RUN = {"known": "Ks", "a": 1, "run": {"until": "As in run"}, "b": 2}
+
+
+def test_a_place_in_a_hand_that_the_deck_could_not_fill_is_empty():
+    # Of 51 places for the ace, the first and the last two leave fewer than two cards for b.
+    assert exact(AFTER_A_RUN, "size((known + a + b)[3])") == Fraction(48, 51)
+
+
 def test_length_has_a_limit_and_a_long_chain_within_it_works():
     assert exact(HAND, "+".join("1" * 2000)) == 2000
     with pytest.raises(sim.InputError, match="the limit is 4,000"):
@@ -178,6 +186,10 @@ def test_length_has_a_limit_and_a_long_chain_within_it_works():
         ({"deal": {"a": {"untill": "true"}}}, "Did you mean until"),
         ({"deal": {"a": {"until": "A in b"}, "b": 1}}, r"deal\.a\.until: .* b is dealt later"),
         ({"deal": {"a": {"until": "size(a[:2]) > 0"}}}, "one card at a time"),
+        *(
+            ({"deal": AFTER_A_RUN, "ask": {"it": f"A in {cards}"}}, "b is short if the deck runs")
+            for cards in ("b[-1]", "b[:-1]", "(a + b)[-2:]", "(b + a)[2]", "(b + known)[2]")
+        ),
         ({"deal": ["a"]}, "deal: expected names with their values"),
         ({"ask": {"it": None}}, r"ask\.it: this has no value"),
         ({"ask": {"\x1b[2J": "1"}}, "cannot be a name"),

@@ -145,3 +145,9 @@ def test_a_wrong_expectation_fails_and_a_misplaced_one_is_refused():
     assert ([it.holds for it in verdict.expectations], verdict.status) == ([True, False], "failed")
     with pytest.raises(sim.InputError, match="Did you mean flush"):
         verdict_on({**HANDS, "expect": {"flsh": "1%"}})
+
+
+def test_a_given_too_rare_for_the_sample_is_still_held_against_its_exact_chance():
+    rare = {"deal": {"hand": 4}, "given": "count(hand, A) == 4", "ask": {"n": "size(hand)"}}
+    verdict = validate(Source({"kind": "draw", "seed": 1, **rare}).study(), 0.001, 100, 1, "auto")
+    assert [(it.estimate.value, it.p_value) for it in verdict.comparisons] == [(0, 1)]

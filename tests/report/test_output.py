@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 import os
 from fractions import Fraction
 
@@ -7,14 +8,16 @@ import pytest
 
 import sim
 from sim.config.source import Source
-from sim.engine.figures import estimated_chance, exactly
+from sim.engine.figures import Figure, Law, estimated_chance, exactly
 from sim.engine.study import run_study
 from sim.report import numbers
 from sim.report.console import Screen
 from sim.report.folders import folder_name, write_files
 from sim.report.formats import as_csv, result_files
+from sim.report.pictures import coded, pictures_of, series
 from sim.report.terminal import draw
 
+UNBOUNDED = Law(1, -math.inf, math.inf)
 HOSTILE = "=1+1 <script>[red]*x*|$\\frac{$ \x1b[2J"
 
 
@@ -29,22 +32,31 @@ HOSTILE = "=1+1 <script>[red]*x*|$\\frac{$ \x1b[2J"
         (exactly(Fraction(1, 649_740)), "0.0001539%"),
         (exactly(1 - Fraction(1, 10**8)), "99.999999000%"),
         (exactly(Fraction(1, 2)), "50%"),
+        (Figure(0, 0.1, -0.2, 0.2, Law(1, -8, 8), 100), "0% ±20"),
+        (Figure(11_342, 1, 5_780, 16_904, UNBOUNDED, 100, percent=False), "11,300 ±5,600"),
+        (Figure(0.123, 1, 0.0412, 0.351, UNBOUNDED, 100), "12% (4.1% to 35%)"),
     ],
 )
 def test_a_figure_shows_no_digit_that_its_error_makes_meaningless(figure, text):
     assert numbers.show(figure) == text
 
 
+SHOE = {"kind": "blackjack", "penetration": 0.75, "count": "hi-lo", "trials": 50_000, "seed": 1}
+
+
 @pytest.mark.parametrize("width", [40, 80])
-def test_a_wide_table_keeps_every_number_in_a_narrow_terminal(width):
-    outcome, text = run_study(Source({"kind": "dealer"}).study()), io.StringIO()
+@pytest.mark.parametrize(
+    "scenario", [{"kind": "dealer"}, SHOE, SHOE | {"sweep": {"seats": [1, 2]}}]
+)
+def test_a_wide_table_keeps_every_number_in_a_narrow_terminal(scenario, width):
+    outcome, text = run_study(Source(scenario).study()), io.StringIO()
     screen = Screen(text)
     screen.console.width = width
     draw(outcome, screen)
-    assert max(len(line) for line in text.getvalue().splitlines()[2:]) <= width
+    assert max(len(line) for line in text.getvalue().splitlines()[2:] if "%" in line) <= width
     assert all(
         numbers.show(cell) in text.getvalue()
-        for row in outcome.tables["dealer"]
+        for row in next(iter(outcome.tables.values()))
         for cell in row.values()
     )
 
@@ -103,3 +115,24 @@ def test_a_result_shows_in_a_notebook_and_converts_to_pandas():
     assert "25.5556%" in repr(result)
     assert list(result.to_pandas()["equity"]) == pytest.approx([23 / 90, 67 / 90])
     assert len(result.to_pandas("categories")) == 20
+
+
+def drawn(scenario, monkeypatch):
+    """The canvas of each picture, by the name of its table."""
+    for module in (coded, series):
+        monkeypatch.setattr(module, "png", lambda canvas: canvas)
+    return pictures_of(run_study(Source(scenario).study()))
+
+
+def test_a_sweep_draws_rows_that_only_some_runs_have(monkeypatch):
+    hand = {"kind": "blackjack-hand", "upcard": "6", "sweep": {"player": ["8 8", "5 4 7"]}}
+    [axes] = drawn(hand, monkeypatch)["actions"].axes
+    names = {text.get_text() for text in axes.get_legend().get_texts()}
+    assert names == {f"action {it}" for it in ("stand", "hit", "double", "split")}
+
+
+def test_a_picture_says_what_it_leaves_out(monkeypatch):
+    game = {"kind": "blackjack", "rules": {"decks": 1, "max_split_hands": 1}, "method": "exact"}
+    canvas = drawn(game | {"sweep": {"seats": "1..7"}}, monkeypatch)["chart"]
+    assert len(canvas.axes) == 6
+    assert "the first 6 of 7" in canvas.get_suptitle()

@@ -1,5 +1,6 @@
 """Checks the names and types in a parsed question, and turns it into terms."""
 
+import itertools
 from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple, TypeAlias
@@ -303,6 +304,7 @@ class Checker:
                     node,
                 )
             return (slots[0]._replace(picked=index, most=1),) if index < slots[0].most else ()
+        _refuse_shifting_places(slots, any(end and end < 0 for end in ends), node)
         if node.kind == "slice":
             return slots[ends[0] : ends[1]]
         if not -len(slots) <= index < len(slots):
@@ -358,3 +360,14 @@ def _joined(first: Cards, second: Cards, node: Node) -> Cards:
         message = f"this joins cards of {min(shared).hand} to themselves. Name each card once."
         raise ExpressionError(message, node)
     return first + second
+
+
+def _refuse_shifting_places(slots: Cards, is_from_the_end: bool, node: Node) -> None:
+    """A hand after an `until` is short if the deck runs out, which moves what comes after it."""
+    for slot, following in itertools.zip_longest(slots, slots[1:]):
+        if not slot.least and (is_from_the_end or (following and following.place < slot.place)):
+            raise ExpressionError(
+                f"{slot.hand} is short if the deck runs out before it, so this could be different "
+                f"places. Count from the start of one hand, as in {slot.hand}[0].",
+                node,
+            )

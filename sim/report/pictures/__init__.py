@@ -7,8 +7,6 @@ from sim.engine.kind import Layout
 from sim.engine.study import Outcome
 from sim.report.pictures import coded, grids, series
 
-_FEW_SERIES = 10
-
 
 def pictures_of(outcome: Outcome) -> dict[str, bytes]:
     """PNG files by the name of their table."""
@@ -41,18 +39,19 @@ def _picture(title: str, rows: Sequence[Row], layout: Layout) -> bytes | None:
     if not groups or not layout.plot:
         return None
     if layout.plot == "line":
-        return series.lines_picture(title, groups, layout.keys[-1], layout.main)
+        return series.lines_picture(title, {"": groups}, layout.keys[-1], layout.main)
     draw = series.bars_picture if layout.plot == "bars" else series.histogram_picture
     return draw(title, groups, layout)
 
 
 def _sweep(title: str, rows: Sequence[Row], layout: Layout, swept: int) -> bytes | None:
-    """The main column against the last swept key. Of too many series, the first row's are kept."""
-    across = layout.keys[swept - 1]
-    others = [key for key in layout.keys if key != across]
-    groups = series.split(rows, layout.main, others)
-    if len(groups) > _FEW_SERIES + 1 or len({len(it.rows) for it in groups}) > 1:
-        own = layout.keys[swept:]
-        firsts = [it for it in groups if all(it.rows[0][key] == rows[0][key] for key in own)]
-        groups = firsts or groups
-    return series.lines_picture(title, groups, across, layout.main) if groups else None
+    """The main column against the last swept key. If others are swept too, each row has a panel."""
+    *others, across = layout.keys[:swept]
+    own = layout.keys[swept:]
+    by_heading: dict[str, list[Row]] = {}
+    for row in rows:
+        by_heading.setdefault(series.name_of(row, own) if others else "", []).append(row)
+    headed = {name: series.split(it, layout.main, others or own) for name, it in by_heading.items()}
+    if not any(headed.values()):
+        return None
+    return series.lines_picture(title, headed, across, layout.main)

@@ -20,12 +20,18 @@ def label(text: object, limit: int = 60) -> str:
     return shorten(printable(str(text)), limit).replace("$", r"\$")
 
 
+def first_of(most: int, count: int) -> str:
+    return f"the first {most} of {count:,}" if count > most else ""
+
+
 def panels(
-    title: str, count: int, across: int, size: tuple[float, float]
+    title: str, count: int, across: int, size: tuple[float, float], most: int = MOST_PANELS
 ) -> tuple[Canvas, list[Axes]]:
+    """Up to `most` panels of this size, under a title that says if more were asked for."""
+    note, count = first_of(most, count), min(count, most)
     across = min(across, count)
     down, width = math.ceil(count / across), size[0] * across
-    lines = textwrap.wrap(label(title, 240), int(width * 12))
+    lines = textwrap.wrap(label(title, 240), int(width * 12)) + [f"Showing {note}."] * bool(note)
     canvas = Canvas(figsize=(width, size[1] * down + 0.25 * len(lines) + 0.2), layout="constrained")
     canvas.suptitle("\n".join(lines), size=10.5)
     made = [canvas.add_subplot(down, across, place + 1) for place in range(count)]

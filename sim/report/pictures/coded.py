@@ -10,13 +10,15 @@ from sim.engine.kind import Layout
 from sim.report.legends import coded_panels, codes_in, starts_a_group
 from sim.report.pictures.canvas import label, panels, png
 
+_MOST_CHARTS = 6
+
 
 def coded_picture(rows: Sequence[Row], layout: Layout, title: str) -> bytes:
     headings, groups = coded_panels(rows, layout)
     colours = {entry.code: entry.colour for entry in layout.legend}
     size = 0.45 * len(headings) + 1.2, 0.23 * max(len(group.labels) for group in groups) + 1.6
-    canvas, made = panels(title, len(groups), len(groups), size)
-    for axes, group in zip(made, groups, strict=True):
+    canvas, made = panels(title, len(groups), 3, size, _MOST_CHARTS)
+    for axes, group in zip(made, groups, strict=False):
         gaps = (0.4 * starts_a_group(group.labels, it) for it in range(len(group.labels)))
         tops = [place + gap for place, gap in enumerate(itertools.accumulate(gaps))]
         for top, line in zip(tops, group.cells, strict=True):

@@ -17,11 +17,12 @@ _TITLE = "Error against trials. Line: the 1/√n law. Shaded: where 95% of error
 def convergence_picture(verdicts: Sequence[Verdict]) -> bytes | None:
     """A panel for each scenario, those that failed first."""
     ordered = sorted(verdicts, key=lambda verdict: verdict.status != "failed")
-    curves = [(it, it.convergence) for it in ordered if it.convergence][:_MOST_CURVES]
+    curves = [(it, it.convergence) for it in ordered if it.convergence]
     if not curves:
         return None
-    canvas, made = panels(_TITLE, len(curves), 4, (3.6, 2.6) if len(curves) > 1 else (7, 4.5))
-    for axes, (verdict, curve) in zip(made, curves, strict=True):
+    size = (3.6, 2.6) if len(curves) > 1 else (7, 4.5)
+    canvas, made = panels(_TITLE, len(curves), 4, size, _MOST_CURVES)
+    for axes, (verdict, curve) in zip(made, curves, strict=False):
         _draw(axes, curve, RED if verdict.status == "failed" else BLUE)
         axes.set_title(f"{label(verdict.name, 40)}\n{label(curve.place, 46)}", size=9)
     return png(canvas)

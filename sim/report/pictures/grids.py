@@ -1,6 +1,5 @@
 """Tables drawn as coloured squares: a chart of places, or a heat map."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.axes import Axes
 from sim.engine.figures import Figure, Row
 from sim.engine.kind import Chart, Layout
 from sim.report import numbers
-from sim.report.pictures.canvas import MOST_PANELS, label, panels, png
+from sim.report.pictures.canvas import label, panels, png
 from sim.report.sheets import charted
 
 _MOST_WRITTEN = 20
@@ -19,9 +18,9 @@ Square = Sequence[Sequence[Figure | None]]
 
 
 def chart_picture(title: str, rows: Sequence[Row], layout: Layout, chart: Chart) -> bytes:
-    groups = list(itertools.islice(charted(rows, layout), MOST_PANELS))
+    groups = list(charted(rows, layout))
     canvas, made = panels(title, len(groups), 3, (6.2, 6.4))
-    for axes, (heading, figures) in zip(made, groups, strict=True):
+    for axes, (heading, figures) in zip(made, groups, strict=False):
         _fill(axes, [[figures.get(name) for name in line] for line in chart.places], chart.places)
         axes.set(xticks=[], yticks=[], aspect=1)
         axes.set_title(label(heading, 70), size=10)

@@ -1,6 +1,7 @@
 """A table's main column as bars, a histogram or lines, each with its 95% intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -10,11 +11,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from sim.engine.figures import Cell, Figure, Row
 from sim.engine.kind import Layout
 from sim.report import numbers
-from sim.report.pictures.canvas import BLUE, GREY, MOST_PANELS, label, panels, png
+from sim.report.pictures.canvas import BLUE, GREY, first_of, label, panels, png
 
 _MOST_BARS = 40
 _COLOURS = [*TABLEAU_COLORS, "black"]
 _MOST_LINES = len(_COLOURS)
+_MOST_LINE_PANELS = 6
 _WIDE_SPAN = 1000
 """Chances that differ by more than this factor get a logarithmic axis."""
 
@@ -37,12 +39,20 @@ class Series(NamedTuple):
         return sides if any(it.trials for it in self.figures) else None
 
 
+def name_of(row: Row, keys: Sequence[str]) -> str:
+    return _joined(*(f"{key} {numbers.show(row[key])}".removeprefix("name ") for key in keys))
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
+
+
 def split(rows: Sequence[Row], main: str, keys: Sequence[str]) -> list[Series]:
     """One series for each combination of these keys, and for percentages apart from numbers."""
     found: dict[tuple[str, bool], Series] = {}
     for row in rows:
         if isinstance(figure := row.get(main), Figure):
-            name = ", ".join(f"{key} {numbers.show(row[key])}" for key in keys)
+            name = name_of(row, keys)
             series = found.setdefault((name, figure.percent), Series(name, [], []))
             series.rows.append(row)
             series.figures.append(figure)
@@ -51,12 +61,12 @@ def split(rows: Sequence[Row], main: str, keys: Sequence[str]) -> list[Series]:
 
 def bars_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
     groups = [
-        Series(name, rows[:_MOST_BARS], figures[:_MOST_BARS])
-        for name, rows, figures in groups[:MOST_PANELS]
+        Series(_joined(name, first_of(_MOST_BARS, len(rows))), rows[:_MOST_BARS], it[:_MOST_BARS])
+        for name, rows, it in groups
     ]
     height = 0.32 * max(len(it.rows) for it in groups) + 0.9
     canvas, made = panels(title, len(groups), 2, (7, height))
-    for axes, series in zip(made, groups, strict=True):
+    for axes, series in zip(made, groups, strict=False):
         places = range(len(series.rows))
         axes.barh(
             places, series.values, 0.68, xerr=series.errors, color=BLUE, ecolor="black", capsize=3
@@ -78,12 +88,10 @@ def bars_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
 
 
 def histogram_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
-    groups = groups[:MOST_PANELS]
     canvas, made = panels(title, len(groups), 2, (7, 3.4))
-    for axes, series in zip(made, groups, strict=True):
+    for axes, series in zip(made, groups, strict=False):
         places = _places(axes, [row[layout.keys[-1]] for row in series.rows])
-        ordered = sorted(places)
-        gap = min((b - a for a, b in zip(ordered, ordered[1:], strict=False) if b > a), default=1)  # noqa: RUF007
+        gap = min((b - a for a, b in pairwise(sorted(set(places)))), default=1)
         axes.bar(places, series.values, 0.85 * gap, yerr=series.errors, color=BLUE, ecolor="black")
         axes.set_xlabel(label(layout.keys[-1]), size=9)
         _finish(axes, axes.yaxis, series, layout.main)
@@ -91,12 +99,19 @@ def histogram_picture(title: str, groups: Sequence[Series], layout: Layout) -> b
     return png(canvas)
 
 
-def lines_picture(title: str, groups: Sequence[Series], across: str, main: str) -> bytes:
-    """A line for each series, with percentages and plain numbers in panels of their own."""
-    units = [[it for it in groups if it.figures[0].percent == percent] for percent in (True, False)]
-    units = [alike for alike in units if alike]
-    canvas, made = panels(title, len(units), 1, (8.5, 4.4))
-    for axes, alike in zip(made, units, strict=True):
+def lines_picture(
+    title: str, headed: Mapping[str, Sequence[Series]], across: str, main: str
+) -> bytes:
+    """A panel for each heading and a line for each series. Percentages and numbers stay apart."""
+    units = [
+        (heading, alike)
+        for heading, groups in headed.items()
+        for percent in (True, False)
+        if (alike := [it for it in groups if it.figures[0].percent == percent])
+    ]
+    canvas, made = panels(title, len(units), 1 + (len(units) > 2), (8.5, 4.4), _MOST_LINE_PANELS)
+    for axes, (heading, alike) in zip(made, units, strict=False):
+        axes.set_title(label(_joined(heading, alike[0].name * (len(alike) == 1))), size=9.5)
         every = list({row[across]: None for series in alike for row in series.rows})
         place = dict(zip(every, _places(axes, every), strict=True))
         axes.set_prop_cycle(color=_COLOURS)
@@ -116,7 +131,7 @@ def lines_picture(title: str, groups: Sequence[Series], across: str, main: str) 
                 label=label(series.name, 40),
             )
         if len(alike) > 1:
-            more = f"the first {_MOST_LINES} of {len(alike)}" if len(alike) > _MOST_LINES else None
+            more = first_of(_MOST_LINES, len(alike)) or None
             axes.legend(
                 loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8.5, title=more
             )

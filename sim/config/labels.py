@@ -1,0 +1,47 @@
+"""Names the values of a swept key, for its column in the tables."""
+
+from typing import Any
+
+from sim.engine.figures import Cell
+from sim.errors import InputError
+
+_LONGEST = 120
+"""A mapping or list with a longer label, such as a strategy chart, goes by its number."""
+
+
+def labels_of(key: str, values: list[Any]) -> list[Cell]:
+    """A different label for each value. They come from resolved values, so a rerun has the same."""
+    labels = [_label(it) for it in _differences(values)]
+    seen = set()
+    for index, label in enumerate(labels):
+        if label in seen:
+            raise InputError("this value is in the list twice. Keep one.", "sweep", key, index)
+        seen.add(label)
+    return [
+        f"no. {number}" if isinstance(value, dict | list) and len(str(label)) > _LONGEST else label
+        for number, (value, label) in enumerate(zip(values, labels, strict=True), 1)
+    ]
+
+
+def _differences(values: list[Any]) -> list[Any]:
+    """Mappings with the same keys, such as sets of rules, as they differ from the first."""
+    first = values[0]
+    if not all(isinstance(value, dict) and value.keys() == first.keys() for value in values):
+        return values
+    return [
+        {key: it for key, it in value.items() if it != first[key]} or "base" for value in values
+    ]
+
+
+def _label(value: Any) -> Cell:
+    if value in (None, "", [], {}):
+        return "none"
+    if isinstance(value, list):
+        return " | ".join(str(_label(item)) for item in value)
+    if isinstance(value, dict):
+        return ", ".join(
+            f"{key}={str(item).lower() if isinstance(item, bool) else _label(item)}"
+            for key, item in value.items()
+        )
+    label: Cell = value
+    return label
