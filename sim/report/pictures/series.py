@@ -64,8 +64,8 @@ def bars_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
         Series(_joined(name, first_of(_MOST_BARS, len(rows))), rows[:_MOST_BARS], it[:_MOST_BARS])
         for name, rows, it in groups
     ]
-    height = 0.32 * max(len(it.rows) for it in groups) + 0.9
-    canvas, made = panels(title, len(groups), 2, (7, height))
+    most = max(len(it.rows) for it in groups)
+    canvas, made = panels(title, len(groups), 2, (7, 0.32 * most + 0.9))
     for axes, series in zip(made, groups, strict=False):
         places = range(len(series.rows))
         axes.barh(
@@ -81,7 +81,7 @@ def bars_picture(title: str, groups: Sequence[Series], layout: Layout) -> bytes:
             axes.annotate(
                 text, (1.01, place), xycoords=("axes fraction", "data"), va="center", size=8.5
             )
-        axes.invert_yaxis()
+        axes.set_ylim(most - 0.4, -0.6)
         _finish(axes, axes.xaxis, series, layout.main + ", on a log scale" * is_log)
         axes.set_title(label(series.name), size=9.5)
     return png(canvas)
@@ -150,7 +150,7 @@ def _is_number(cell: Cell) -> bool:
 def _places(axes: Axes, cells: Sequence[Any]) -> list[float]:
     """Where the cells go along the x axis: numbers to scale, and anything else in order."""
     if all(map(_is_number, cells)):
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         return [float(cell) for cell in cells]
     stride = 1 + len(cells) // 40
     names = [label(numbers.show(cell), 36) for cell in cells[::stride]]
