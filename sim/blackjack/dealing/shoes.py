@@ -46,11 +46,12 @@ def play_shoes(
                     if is_counted:
                         _count(counter, cards, running, ready, wanted)
                     ready = wanted
+                # Started first, the count's slow division runs beside the round's look-ups.
+                bucket = bucket_at(counter, (running, 0, 0), start) if is_counted else 0
                 end, outcome = play_round(table, counter, cards, running, start, hands)
                 if end > ready:
                     wanted = end + 2
                     continue
-                bucket = bucket_at(counter, (running, 0, 0), start) if is_counted else 0
                 tally[np.uint64(bucket), np.uint64(outcome)] += 1
                 start, played = end, played + 1
 

@@ -41,7 +41,7 @@ class Table(NamedTuple):
     early_surrender: bool
     most_hands: int
     after: Array
-    """[holding, card], as in Holdings. A bust stays a bust."""
+    """[holding, card], as in Holdings. A bust stays a bust. Unsigned, so it indexes faster."""
     endings: Array
     """[whether split, holding]"""
     dealer_stands: Array
@@ -104,7 +104,7 @@ def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
         rules.peek,
         rules.surrender == "early",
         rules.max_split_hands,
-        np.pad(held.after, ((0, 1), (0, 0)), constant_values=held.bust).astype(np.int16),
+        np.pad(held.after, ((0, 1), (0, 0)), constant_values=held.bust).astype(np.uint16),
         np.array([endings_of_holdings(after_split=it) for it in (False, True)], np.uint8),
         np.array([*stands, True]),
         np.pad(allowed_actions(rules), ((0, 0), (0, 1))),
