@@ -25,7 +25,7 @@ from sim.blackjack.dealing.seat import (
     play_seat,
     wishes_at,
 )
-from sim.blackjack.dealing.table import MEMOS, Counter, Table
+from sim.blackjack.dealing.table import MEMOS, Counter, Table, layout_of
 from sim.blackjack.holdings import EMPTY, Array
 from sim.blackjack.settling import BUST
 from sim.blackjack.shoe import ACE, TEN
@@ -42,12 +42,11 @@ def play_round(
     The deal is a card to each seat, the upcard, a second card to each seat, and the hole card.
     With no hole card, the dealer's second card follows the players' draws.
     """
-    seats = table.seats
+    seats, hidden = layout_of(table)
     upcard, hole = _at(cards, start + seats), _at(cards, start + 2 * seats + 1)
-    hidden = 1 if table.peek else 0
     place = dealt = start + 2 * seats + 1 + hidden
     view = running, _at(counter.tags, hole) * hidden, hidden
-    is_over = table.peek & (min(upcard, hole) == ACE) & (max(upcard, hole) == TEN)
+    is_over = (hidden > 0) & (min(upcard, hole) == ACE) & (max(upcard, hole) == TEN)
 
     live, count = False, 1
     for seat in range(start, start + seats):
@@ -70,7 +69,7 @@ def play_round(
             doubled = hands[0, STAKE] - 1 << _DOUBLED_AT
             table.seat_memos[key] = hands[0, ENDING] << _ENDING_AT | doubled | place - before
 
-    if not table.peek:
+    if not hidden:
         hole, place = _at(cards, place), place + 1
     # With no hand live the dealer draws nothing, and all that settles a hand is a blackjack.
     drawn, dealers = _dealer_draws(table, cards, place, upcard, hole)

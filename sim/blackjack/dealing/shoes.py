@@ -7,7 +7,7 @@ import numpy as np
 from sim.blackjack.dealing.rounds import play_round
 from sim.blackjack.dealing.seat import bucket_at
 from sim.blackjack.dealing.shuffling import shuffle, top_up
-from sim.blackjack.dealing.table import Counter, Table
+from sim.blackjack.dealing.table import Counter, Table, layout_of
 from sim.blackjack.holdings import Array
 
 
@@ -30,7 +30,7 @@ def play_shoes(
     after it for the longest round.
     """
     size = len(cards) if is_infinite else len(pack)
-    usual = min(size, cut + 3 * table.seats + 3)
+    usual = min(size, cut + 3 * layout_of(table)[0] + 3)
     played, running[0], is_counted = 0, counter.initial, len(counter.strategies) > 1
     for cluster in range(len(seen)):
         tally = seen[cluster]

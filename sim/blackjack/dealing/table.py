@@ -22,6 +22,7 @@ MOST_DECKS_DEALT = 1000
 MOST_HANDS = 8
 MOST_CARDS_A_HAND = 22
 _LOOK_AHEAD = 3
+_USUAL_LAYOUT = 1, 1
 
 EVEN = 4 * MOST_HANDS + 2
 """A round's *outcome* is this plus its winnings in half bets."""
@@ -36,8 +37,8 @@ MEMOS = len(POINTS) ** 5
 
 
 class Table(NamedTuple):
-    seats: int
-    peek: bool
+    layout: tuple[int, ...]
+    """Read it with `layout_of`."""
     early_surrender: bool
     most_hands: int
     after: Array
@@ -83,8 +84,17 @@ def no_counter(*, insures: bool = False) -> Counter:
     return Counter(tags, 0, np.ones(1), 0.0, False, 0, one, np.array([insures]), insures)
 
 
+def layout_of(table: Table) -> tuple[int, ...]:
+    """The number of seats, and of hole cards.
+
+    The usual layout is stored as an empty tuple. That is a type of its own, so it gets a kernel
+    of its own, in which both numbers are constants.
+    """
+    return (table.layout + _USUAL_LAYOUT)[:2]
+
+
 def longest_round(table: Table) -> int:
-    return (table.seats * table.most_hands + 1) * MOST_CARDS_A_HAND + _LOOK_AHEAD
+    return (layout_of(table)[0] * table.most_hands + 1) * MOST_CARDS_A_HAND + _LOOK_AHEAD
 
 
 def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
@@ -100,8 +110,7 @@ def table_for(rules: Rules, strategies: list[Array], seats: int = 1) -> Table:
     wishes = np.zeros((len(strategies), len(POINTS), held.bust + 1), np.uint8)
     wishes[:, :, :-1] = [it.T for it in strategies]
     return Table(
-        seats,
-        rules.peek,
+        () if (seats, rules.peek) == _USUAL_LAYOUT else (seats, int(rules.peek)),
         rules.surrender == "early",
         rules.max_split_hands,
         np.pad(held.after, ((0, 1), (0, 0)), constant_values=held.bust).astype(np.uint16),

@@ -12,6 +12,7 @@ from sim.blackjack.dealing.table import (
     OUTCOMES,
     Counter,
     Table,
+    layout_of,
     longest_round,
     no_counter,
     pack_of,
@@ -46,6 +47,7 @@ def _play_trials(
 ) -> Any:
     """Count the outcomes of one action in `seen`, and return the stream."""
     holding, _, upcard = spot
+    _, peeks = layout_of(table)
     size = len(cards) if is_infinite else len(pack)
     while trials:
         ready, end, outcome, dealers = 0, _USUAL_CARDS, 0, 0
@@ -60,7 +62,7 @@ def _play_trials(
             after_dealer, dealers = play_dealer(table, cards, end, dealer)
             end = after_dealer if is_live(hands, count) else end
             outcome = outcome_of(table, hands, count, dealers)
-        if not (table.peek and dealers == BLACKJACK):
+        if not (peeks and dealers == BLACKJACK):
             seen[outcome] += 1
             trials -= 1
     return stream
