@@ -109,9 +109,11 @@ def _temporary(path: Path) -> Path:
 
 
 def _files_of_earlier_run(folder: Path) -> list[str]:
+    """Each object is dropped as it is read, since a history's tables can be very large."""
     try:
-        return list(json.loads((folder / RESULT).read_bytes())["files"])
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        text = (folder / RESULT).read_bytes()
+        return list(json.loads(text, object_hook=lambda fields: fields.get("files")))
+    except (OSError, ValueError, TypeError, RecursionError):
         return []
 
 
