@@ -12,7 +12,7 @@ from sim.history.reading.reader import MOST_HANDS, Reader
 from sim.history.sessions import sessions_of
 from sim.history.summary import GROUPS
 from sim.history.tables import TABLES, Review
-from sim.history.views.data import plain_row, preamble
+from sim.history.views.data import numeric_row, plain_row, preamble
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -27,6 +27,18 @@ class History:
         """What `--json` prints and result.json holds."""
         tables = {name: list(map(plain_row, rows(self._review))) for name, rows in TABLES.items()}
         return {**preamble(self._review), "tables": tables}
+
+    def to_pandas(self, table: str = "hands") -> Any:
+        """One table as a DataFrame with the columns of its CSV file. Money is in floats."""
+        from sim.report.result import data_frame, table_named
+
+        return data_frame(map(numeric_row, table_named(table, TABLES)(self._review)))
+
+    def _repr_svg_(self) -> str:
+        from sim.history.views.markup import svg
+        from sim.history.views.sparkline import sparkline
+
+        return svg(sparkline(self._review)).decode()
 
     def __repr__(self) -> str:
         from sim.history.views.terminal import draw

@@ -1,8 +1,9 @@
 """The result of a run, as programs see it."""
 
 import platform
+from collections.abc import Iterable, Mapping
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from sim.engine.figures import Figure, Row
 from sim.engine.study import Outcome
 from sim.errors import InputError, quote, suggest
 from sim.version import FORMAT, STREAM, VERSION
+
+_Table = TypeVar("_Table")
 
 
 class Result:
@@ -48,13 +51,7 @@ class Result:
     def to_pandas(self, table: str | None = None) -> Any:
         """One table, by default the first, as a DataFrame with the columns of its CSV file."""
         tables = self._outcome.tables
-        if table is not None and table not in tables:
-            raise InputError(f"there is no table {quote(table)}. {suggest(table, tables)}")
-        try:
-            pandas = import_module("pandas")
-        except ImportError:
-            raise ImportError("to_pandas needs pandas. Install it, or use to_dict.") from None
-        return pandas.DataFrame(map(flattened, tables[table or next(iter(tables))]))
+        return data_frame(map(flattened, table_named(table or next(iter(tables)), tables)))
 
     def _repr_html_(self) -> str:
         from sim.report.pages import notebook_tables
@@ -70,6 +67,20 @@ class Result:
         text = io.StringIO()
         draw(self._outcome, Screen(text))
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def table_named(name: str, tables: Mapping[str, _Table]) -> _Table:
+    if name not in tables:
+        raise InputError(f"there is no table {quote(name)}. {suggest(name, tables)}")
+    return tables[name]
+
+
+def data_frame(rows: Iterable[dict[str, Any]]) -> Any:
+    try:
+        pandas = import_module("pandas")
+    except ImportError:
+        raise ImportError("to_pandas needs pandas. Install it, or use to_dict.") from None
+    return pandas.DataFrame(rows)
 
 
 def flattened(row: Row) -> dict[str, Any]:

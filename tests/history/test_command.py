@@ -126,3 +126,15 @@ def test_bad_input_gets_one_line_and_leaves_no_files(run, tmp_path, arguments, m
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
     assert not (tmp_path / "results").exists()
+
+
+def test_a_history_shows_in_a_notebook_and_converts_to_pandas(tmp_path):
+    (tmp_path / "night.txt").write_text(sample_text())
+    history = sim.read_history(tmp_path / "night.txt")
+    hands, sessions = history.to_pandas(), history.to_pandas("sessions")
+    assert len(hands) == sample_text().count("Hand #")
+    assert hands["net"].sum() == pytest.approx(sessions["net"].sum())
+    assert hands["all_in_ev"].count() == sessions["all_ins"].sum() > 0
+    assert ElementTree.fromstring(history._repr_svg_()).tag.endswith("svg")
+    with pytest.raises(sim.InputError, match=r"no table 'hand'.*hands"):
+        history.to_pandas("hand")

@@ -34,6 +34,12 @@ def plain_row(row: Row) -> dict[str, Any]:
     return {key: it.to_dict() if isinstance(it, Figure) else it for key, it in row.items()}
 
 
+def numeric_row(row: Row) -> dict[str, Any]:
+    """With money and figures as floats, ready to be summed and plotted."""
+    values = {key: it.value if isinstance(it, Figure) else it for key, it in row.items()}
+    return values | {key: float(str(row[key] or "nan")) for key in _MONEY & row.keys()}
+
+
 def json_pieces(review: Review, **more: object) -> Iterator[str]:
     """The JSON text with a row on each line, so that it need never be in memory as objects."""
     yield json.dumps(preamble(review) | more, indent=1).removesuffix("\n}") + ',\n "tables": {'
