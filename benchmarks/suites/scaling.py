@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 
 import distributed
 
@@ -37,20 +36,18 @@ def measure():
     yield from on_gpu()
 
 
-def timed(call):
-    started = time.perf_counter()
-    return call(), time.perf_counter() - started
-
-
 def cluster(trials):
-    local, local_seconds = timed(lambda: deal(trials, jobs=2))
+    def remotely(address, trials):
+        with on_cluster(address):
+            return deal(trials)
+
     with local_cluster(2) as (address, _), distributed.Client(address) as client:
         client.wait_for_workers(2)
-        with on_cluster(address):
-            deal(10**8)
-            remote, seconds = timed(lambda: deal(trials))
-    if remote != local:
-        raise SystemExit("the cluster's tables differ from the local ones")
+        if remotely(address, 10**9) != deal(10**9, jobs=2):
+            raise SystemExit("the cluster's tables differ from the local ones")
+        seconds, local_seconds = median_seconds(
+            lambda: remotely(address, trials), lambda: deal(trials, jobs=2), rounds=3, warm_ups=0
+        )
     shown = rate(trials, seconds), f"two local threads {rate(trials, local_seconds)}"
     return Line(
         f"a {seconds:.0f}-second job on two Dask workers", *shown, local_seconds / seconds, 0.85
