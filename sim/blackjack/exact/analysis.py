@@ -50,7 +50,7 @@ class Analysis:
 
     def payback(self, out: Array, totals: Array) -> Array:
         """Of standing on each total, with each row of counts out of the shoe."""
-        payback: Array = (self._dealer.given(out) @ self._paid[totals, :, None])[:, :, 0]
+        payback: Array = (self._dealer.given(out) * self._paid[totals, None]).sum(axis=2)
         return payback
 
     def cost_of_raising(self, dealer_blackjack: Array) -> Array:
@@ -93,7 +93,7 @@ class Analysis:
         return wishes
 
     def _after_a_card(self, paybacks: Array, rows: slice) -> Array:
-        mean: Array = np.einsum("hcu,hcu->hu", self._draws[rows], paybacks[holdings().after[rows]])
+        mean: Array = (self._draws[rows] * paybacks[holdings().after[rows]]).sum(axis=1)
         return mean
 
 

@@ -141,7 +141,7 @@ class DealerOdds:
             # The upcard is given, so the chances are over the draws after it.
             after_upcard = np.array(size - (not self._shoe.is_infinite))
             draws = np.maximum(_ways_to_draw(after_upcard, longest, self._shoe), 1)
-            weights = [it.orders / draws[it.size - 1] for it in finishes]
+            scales = [1 / draws[it.size - 1, None] for it in finishes]
             rows = np.flatnonzero(sizes == size)
             for first in range(0, len(rows), _SHOES_AT_ONCE):
                 some = rows[first : first + _SHOES_AT_ONCE]
@@ -150,10 +150,28 @@ class DealerOdds:
                 for ending, sets in enumerate(finishes):
                     products = low.take(sets.low, axis=0)
                     products *= high.take(sets.high, axis=0)
-                    odds[ending][:, some] = weights[ending] @ products
+                    products *= scales[ending]
+                    odds[ending][:, some] = exact_product(sets.orders, products, size)
         odds /= np.maximum(left.T, 1)
         odds[-1] = 1 - odds.sum(axis=0)
         return odds.T
+
+
+def exact_product(whole: Array, values: Array, most: int) -> Array:
+    """`whole @ values`, with the same digits on any processor. It overwrites `values`.
+
+    BLAS adds in an order that depends on the processor. So the values are cut into two parts,
+    each coarse enough for its sums to need no rounding. Nothing may be negative, no value or
+    result may exceed `most`, and a row of `whole` may add up to 2^16 at most.
+    """
+    shift = 2.0 ** (most.bit_length() + 1)
+    coarse = values + shift
+    coarse -= shift
+    values -= coarse
+    values += shift * 1.5 / 2**36
+    values -= shift * 1.5 / 2**36
+    product: Array = whole @ coarse + whole @ values
+    return product
 
 
 def _ways_to_draw_sets(sets: Array, ways: Array) -> Array:
