@@ -7,7 +7,7 @@ run: install
 	$(BIN)/sim run configs/holdem_equity.yaml
 
 test: .venv/.test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal
 
 lint: .venv/.lint .venv/.test
 	$(BIN)/ruff check .
