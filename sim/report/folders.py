@@ -109,10 +109,10 @@ def _temporary(path: Path) -> Path:
 
 
 def _files_of_earlier_run(folder: Path) -> list[str]:
-    """Each object is dropped as it is read, since a history's tables can be very large."""
+    """Other objects are dropped as they are read, since a history's tables can be very large."""
     try:
         text = (folder / RESULT).read_bytes()
-        return list(json.loads(text, object_hook=lambda fields: fields.get("files")))
+        return list(json.loads(text, object_hook=lambda it: it if "files" in it else None)["files"])
     except (OSError, ValueError, TypeError, RecursionError):
         return []
 

@@ -136,3 +136,13 @@ def test_a_picture_says_what_it_leaves_out(monkeypatch):
     canvas = drawn(game | {"sweep": {"seats": "1..7"}}, monkeypatch)["chart"]
     assert len(canvas.axes) == 6
     assert "the first 6 of 7" in canvas.get_suptitle()
+
+
+@pytest.mark.parametrize(
+    ("earlier", "kept"),
+    [('{"tables": {"a": [{}]}, "files": ["a.csv"]}', False), ('["a.csv"]', True), ("{}", True)],
+)
+def test_only_files_that_an_earlier_run_lists_are_removed(earlier, kept, tmp_path):
+    write_files(tmp_path, {"result.json": earlier.encode(), "a.csv": b"old"})
+    write_files(tmp_path, {"result.json": b"{}"})
+    assert (tmp_path / "a.csv").exists() == kept
