@@ -37,17 +37,23 @@ def measure():
 
 
 def cluster(trials):
-    def remotely(address, trials):
+    tables = []
+
+    def remotely(count):
         with on_cluster(address):
-            return deal(trials)
+            return deal(count)
 
     with local_cluster(2) as (address, _), distributed.Client(address) as client:
         client.wait_for_workers(2)
-        if remotely(address, 10**9) != deal(10**9, jobs=2):
-            raise SystemExit("the cluster's tables differ from the local ones")
+        remotely(10**9)
         seconds, local_seconds = median_seconds(
-            lambda: remotely(address, trials), lambda: deal(trials, jobs=2), rounds=3, warm_ups=0
+            lambda: tables.append(remotely(trials)),
+            lambda: tables.append(deal(trials, jobs=2)),
+            rounds=3,
+            warm_ups=0,
         )
+    if any(it != tables[0] for it in tables):
+        raise SystemExit("the cluster's tables differ from the local ones")
     shown = rate(trials, seconds), f"two local threads {rate(trials, local_seconds)}"
     return Line(
         f"a {seconds:.0f}-second job on two Dask workers", *shown, local_seconds / seconds, 0.85

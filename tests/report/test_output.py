@@ -53,7 +53,8 @@ def test_a_wide_table_keeps_every_number_in_a_narrow_terminal(scenario, width):
     screen = Screen(text)
     screen.console.width = width
     draw(outcome, screen)
-    assert max(len(line) for line in text.getvalue().splitlines()[2:] if "%" in line) <= width
+    lines = [it for it in text.getvalue().splitlines()[2:] if not it.endswith("or use --json.")]
+    assert max(map(len, lines)) <= width
     assert all(
         numbers.show(cell) in text.getvalue()
         for row in next(iter(outcome.tables.values()))
