@@ -54,7 +54,7 @@ def _options(
 
 
 def main() -> None:
-    # No linear algebra is done, and starting OpenBLAS's threads slows the import of NumPy.
+    # The matrices are small, and starting OpenBLAS's threads slows the import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # matplotlib logs advice when it builds its font cache or has no home, and works all the same.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)

@@ -20,6 +20,10 @@ class Law(NamedTuple):
     is_measured: bool = False
     """Whether the variance of an exact figure is unknown, and so has to come from a sample."""
 
+    @property
+    def is_share(self) -> bool:
+        return (self.least, self.most) == (0, 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Figure:

@@ -31,8 +31,7 @@ def show(cell: Cell, *, margin: bool = True) -> str:
 def _estimate(figure: Figure, with_margin: bool) -> str:
     value, margin = figure.value * scale(figure), figure.half_width * scale(figure)
     places, unit = decimals(margin), "%" * figure.percent
-    is_share = (figure.law.least, figure.law.most) == (0, 1)
-    if figure.percent and is_share and figure.value in (0, 1) and margin:
+    if figure.percent and figure.law.is_share and figure.value in (0, 1) and margin:
         bound = math.ceil(margin * 10**places) / 10**places
         return f">{100 - bound:.{places}f}%" if figure.value else f"<{bound:.{places}f}%"
     if _is_lopsided(figure):

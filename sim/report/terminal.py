@@ -74,7 +74,7 @@ def _draw_table(rows: Sequence[Row], layout: Layout, screen: Screen) -> None:
             screen.columns(on_end(columns))
             return
         # One margin can stand for all only among figures of one sort.
-        if all((it.law.least, it.law.most) == (0, 1) for it in figures_in(shown)):
+        if all(it.law.is_share for it in figures_in(shown)):
             labels, columns, extras = _named(shown, layout, margins=False)
             note = _margin_note(figures_in(shown))
     for extra in extras:
